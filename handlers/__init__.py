@@ -1,0 +1,1 @@
+"""A question in, an Answer out. No Slack, no SQL, no network."""

@@ -1,0 +1,125 @@
+"""The values that describe a product's releases. All are immutable."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from store.versions import Series, Version
+
+
+class Genre(StrEnum):
+    """The kind of document. One genre's copy of a release never replaces another's."""
+
+    CHANGES = "changes"  # the full list: NEWS, a changelog, a fix history
+    SUMMARY = "summary"  # a major release's RELEASE_NOTES
+    API = "api"  # REST API notes
+
+
+class Kind(StrEnum):
+    SECURITY = "security"
+    NOTICE = "notice"
+    REVERT = "revert"
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    DEPRECATED = "deprecated"
+    DEFAULT = "default"
+    FIX = "fix"
+    ADDED = "added"
+    CHANGED = "changed"
+
+
+@dataclass(frozen=True, slots=True)
+class ApiChange:
+    """What happened to one path of a REST API, or to a whole plugin if `path` is empty."""
+
+    plugin: str  # "data_parser/v0.0.41"
+    action: Kind  # ADDED, REMOVED, RENAMED, DEPRECATED or CHANGED
+    path: str = ""
+    new_path: str = ""  # where a renamed or moved path went
+    generated: bool = False  # a row of a machine-made diff, not somebody's words
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    product: str
+    version: Version
+    platform: str | None = None  # None: every platform
+    date: datetime.date | None = None
+    released: bool = True
+    listed: bool = True  # whether its list of changes is loaded; if not, only its tag or other notes are known
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it is something to run in production."""
+        return self.released and not self.version.is_prerelease
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The document that an entry was read from."""
+
+    name: str
+    url: str | None = None  # may hold "{line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One item of one release."""
+
+    release: Release
+    genre: Genre
+    kind: Kind
+    text: str
+    source: Source
+    line: int = 0
+    scope: str = ""
+    heading: str = ""
+    # Only a less trusted copy of the notes lists it here, so the listing proves nothing.
+    doubtful: bool = False
+    api: ApiChange | None = None
+
+    @property
+    def url(self) -> str | None:
+        return self.source.url and self.source.url.replace("{line}", str(self.line or 1))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Ancestry:
+    """For each series, the first tag that contains a commit or a cherry-pick of it.
+
+    Many changes share one, so it compares by identity.
+    """
+
+    first: Mapping[Series, Version]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Change:
+    """One logical change: its entries on every branch, and what the commits add to them."""
+
+    key: str  # made from its content, so it outlives a re-reading of the notes
+    entries: tuple[Entry, ...]  # by version, the change lists' before the summaries'
+    kind: Kind
+    breaks: bool = False  # whether a site may have to change something because of it
+    component: str = ""
+    cves: tuple[str, ...] = ()
+    tickets: tuple[str, ...] = ()  # "10298", or with the notes' own prefix: "slurm/265"
+    commits: tuple[str, ...] = ()
+    # For the fix of a regression, where the fault came in. Two numbers alone name a whole series.
+    introduced: tuple[Version, ...] = ()
+    shipped: Ancestry | None = None
+    reverted: Ancestry | None = None
+    reverted_by: str = ""  # the key of the change that announces the revert, if the notes have one
+
+    @property
+    def text(self) -> str:
+        return self.entries[0].text
+
+    @property
+    def product(self) -> str:
+        return self.entries[0].release.product
+
+    @property
+    def genre(self) -> Genre:
+        return self.entries[0].genre

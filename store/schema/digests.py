@@ -1,0 +1,7 @@
+"""Tables for digests."""
+
+from sqlite_utils import Database
+
+
+def create(db: Database) -> None:
+    pass

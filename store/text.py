@@ -1,0 +1,26 @@
+"""Text helpers that every layer shares."""
+
+import re
+
+from charset_normalizer import from_bytes
+
+from store.errors import RelbotError
+
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+def decode(data: bytes) -> str:
+    # Left to choose freely, the library reads Western European files as cp1250.
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if best is None:
+        raise RelbotError("it is not text in UTF-8, UTF-16 or Latin-1")
+    return str(best)
+
+
+def wording(text: str) -> str:
+    """Letters and digits alone, so that wrapping, case and punctuation do not tell two entries apart."""
+    return _NOT_ALPHANUMERIC.sub("", text.lower())
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
