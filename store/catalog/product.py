@@ -96,6 +96,9 @@ class Product(_Table):
             return self.version(match.expand(self.upstream.tag_version))
         return None
 
+    def is_maintenance_branch(self, name: str) -> bool:
+        return bool(self.upstream and self.upstream.branches and self.upstream.branches.fullmatch(name))
+
     def platforms_in(self, text: str) -> list[str]:
         return [name for name, platform in self.platforms.items() if platform.words.search(text.lower())]
 

@@ -1,0 +1,40 @@
+"""Write store/catalog/PRODUCT.tags: the release dates that relbot gives to notes that arrive as plain files."""
+
+import argparse
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import store.catalog
+from store.errors import RelbotError
+from store.sources.upstream import fetch
+
+
+def tag_dates(name: str, repo: str | None) -> str:
+    product = store.catalog.Catalog().product(name)
+    with tempfile.TemporaryDirectory() as clones:
+        fetched = fetch(product, repo, Path(clones), "", partial(print, file=sys.stderr))
+    if not fetched or not fetched.tags:
+        raise RelbotError(f"No release tags of {product.title} were found.")
+    return (
+        f"# Made by `python deploy/tag_dates.py {product.name}`.\n"
+        f"tag_dates_as_of = {fetched.newest_commit}\n\n[tag_dates]\n"
+    ) + "".join(f'"{label}" = {tag.date}\n' for label, tag in fetched.tags.items())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("product", help="the name of its file in the catalog")
+    parser.add_argument("--repo", help="a mirror to read instead of the upstream repository")
+    arguments = parser.parse_args()
+    target = Path(store.catalog.__file__).with_name(f"{arguments.product}.tags")
+    try:
+        target.write_text(tag_dates(arguments.product, arguments.repo))
+    except RelbotError as error:
+        sys.exit(str(error))
+    print(f"Wrote {target}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Where the bytes come from: files, URLs and git repositories."""
