@@ -1,11 +1,11 @@
 """The values that describe a product's releases. All are immutable."""
 
 import datetime
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from store.versions import Series, Version
+from store.ancestry import Ancestry
+from store.versions import Version
 
 
 class Genre(StrEnum):
@@ -48,6 +48,7 @@ class Release:
     date: datetime.date | None = None
     released: bool = True
     listed: bool = True  # whether its list of changes is loaded; if not, only its tag or other notes are known
+    tagged: bool = False  # whether the repository that was synced has its tag
 
     @property
     def is_final(self) -> bool:
@@ -85,16 +86,6 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Ancestry:
-    """For each series, the first tag that contains a commit or a cherry-pick of it.
-
-    Many changes share one, so it compares by identity.
-    """
-
-    first: Mapping[Series, Version]
-
-
-@dataclass(frozen=True, slots=True, eq=False)
 class Change:
     """One logical change: its entries on every branch, and what the commits add to them."""
 
@@ -108,7 +99,7 @@ class Change:
     commits: tuple[str, ...] = ()
     # For the fix of a regression, where the fault came in. Two numbers alone name a whole series.
     introduced: tuple[Version, ...] = ()
-    shipped: Ancestry | None = None
+    shipped: Ancestry | None = None  # None where git history is missing or cannot be trusted
     reverted: Ancestry | None = None
     reverted_by: str = ""  # the key of the change that announces the revert, if the notes have one
 

@@ -24,6 +24,7 @@ class Upstream(_Table):
     tags: re.Pattern[str] | None = None  # matches a whole release tag
     tag_version: str = r"\1"  # the version that a matching tag stands for, from the pattern's groups
     history: bool = False  # whether to link entries to commits
+    ancestry_since: datetime.date | None = None  # older commits were imported without their merges
 
 
 class Links(_Table):

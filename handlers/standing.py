@@ -1,0 +1,79 @@
+"""Where an installation stands: how far behind, what is open, and what to update to."""
+
+import datetime
+from dataclasses import dataclass
+
+from handlers.answer import Line, Strong
+from store.library import Library
+from store.model import Release
+from store.security import CveStanding, unfixed_cves
+from store.site import Installation
+from store.text import count
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    installation: Installation
+    title: str  # "Slurm 23.02.5"
+    release: Release | None = None  # None if the notes lack its version
+    behind: tuple[Release, ...] = ()  # newer releases of its series
+    unfixed: tuple[CveStanding, ...] = ()
+    support_end: datetime.date | None = None
+    newest: Release | None = None
+    incomplete: bool = False  # newer releases exist whose notes are not loaded
+
+    @property
+    def open_cves(self) -> list[str]:
+        return [each.cve for each in self.unfixed if each.is_exposed]
+
+
+def standing(library: Library, installation: Installation) -> Standing:
+    notes = library.products.get(installation.product)
+    product = notes.product if notes else library.catalog.product(installation.product)
+    title, platform = f"{product.title} {installation.version}", installation.platform
+    version = product.version(installation.version)
+    release = notes and version and notes.releases.find(version, platform)
+    if not (notes and release):
+        return Standing(installation, title)
+    series = release.version.series
+    return Standing(
+        installation,
+        title,
+        release,
+        tuple(each for each in notes.releases.finals(series, platform) if each.version > release.version),
+        tuple(unfixed_cves(notes, release, platform)),
+        notes.releases.support_end(series),
+        notes.releases.latest(None, platform),
+        bool(notes.releases.unloaded(after=release.version)),
+    )
+
+
+def standing_line(standing: Standing, today: datetime.date) -> Line:
+    """One cluster in one line, for lists, App Home and digests."""
+    facts = _facts(standing, today) if standing.release else ["the loaded notes lack this version, so nothing is known"]
+    return (Strong(standing.installation.cluster), f" runs {standing.title}: {'; '.join(facts)}.")
+
+
+def _facts(standing: Standing, today: datetime.date) -> list[str]:
+    behind, facts = standing.behind, []
+    if behind:
+        facts.append(f"{count(len(behind), 'release')} behind {behind[-1].version}")
+    else:
+        facts.append("the newest known release of its series")
+    if open_cves := standing.open_cves:
+        facts.append(count(len(open_cves), "open CVE"))
+    if unsure := len(standing.unfixed) - len(open_cves):
+        facts.append(f"{count(unsure, 'CVE')} that the notes cannot rule out")
+    if standing.incomplete:
+        facts.append("newer notes are not loaded, so there may be CVEs that I do not know")
+    if end := standing.support_end:
+        facts.append(f"support {'ended' if end < today else 'ends'} {end:%Y-%m}")
+    stranded = (end and end < today) or any(
+        each.is_exposed and not (behind and each.update and each.update.version <= behind[-1].version)
+        for each in standing.unfixed
+    )
+    if stranded and standing.newest and standing.newest != standing.release:
+        facts.append(f"plan the move to {standing.newest.version}")
+    elif behind:
+        facts.append(f"update to {behind[-1].version}")
+    return facts

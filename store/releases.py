@@ -1,0 +1,103 @@
+"""A product's releases, in order: what is latest, what is supported, and what the notes lack."""
+
+import calendar
+import datetime
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from store.catalog.product import Product
+from store.model import Release
+from store.versions import Series, Version
+
+
+def suits(release: Release, platform: str | None) -> bool:
+    return platform is None or release.platform in (None, platform)
+
+
+class Releases:
+    def __init__(self, product: Product, releases: Iterable[Release]) -> None:
+        self._product = product
+        self._all = sorted(releases, key=lambda release: (release.version, release.date or datetime.date.min))
+        self._by_series: dict[Series, list[Release]] = defaultdict(list)
+        for release in self._all:
+            self._by_series[release.version.series].append(release)
+        self._first_dated = next((release for release in self._all if release.date), None)
+
+    def __iter__(self) -> Iterator[Release]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def series(self) -> list[Series]:
+        """Those that have a final release, oldest first."""
+        return [series for series, members in self._by_series.items() if any(each.is_final for each in members)]
+
+    def in_series(self, series: Series, platform: str | None = None) -> list[Release]:
+        return [release for release in self._by_series.get(series, ()) if suits(release, platform)]
+
+    def finals(self, series: Series | None = None, platform: str | None = None) -> list[Release]:
+        members = self._all if series is None else self._by_series.get(series, ())
+        return [release for release in members if release.is_final and suits(release, platform)]
+
+    def numbered(self, version: Version, platform: str | None = None) -> list[Release]:
+        """The releases with this number: one for each platform that has its own."""
+        return [release for release in self.in_series(version.series, platform) if release.version == version]
+
+    def find(self, version: Version, platform: str | None = None) -> Release | None:
+        """The release with this number. A package's "-2" that upstream never made is only a rebuild of it."""
+        found = self.numbered(version, platform)
+        if not found and version.is_respin:
+            siblings = self.in_series(version.series, platform)
+            found = [r for r in siblings if r.version.key[:3] == version.key[:3] and not r.version.is_respin]
+        return found[-1] if found else None
+
+    def latest(self, series: Series | None = None, platform: str | None = None) -> Release | None:
+        finals = self.finals(series, platform)
+        return finals[-1] if finals else None
+
+    def nearest(self, version: Version, platform: str | None = None) -> list[Release]:
+        """The loaded releases on either side of a version that is missing, on its own series if possible."""
+        loaded = [release for release in self.finals(None, platform) if release.listed]
+        loaded = [release for release in loaded if release.version.series == version.series] or loaded
+        place = bisect_left(loaded, version, key=lambda release: release.version)
+        return loaded[max(place - 1, 0) : place + 1]
+
+    def out_by(self, release: Release) -> datetime.date | None:
+        """A date by which a release's changes had certainly been published."""
+        later = (each for each in self.in_series(release.version.series) if each.version > release.version)
+        if date := release.date or next((each.date for each in later if each.date), None):
+            return date
+        predates_tags = self._first_dated and release.released and release.version < self._first_dated.version
+        return self._first_dated.date if self._first_dated and predates_tags else None
+
+    def support_end(self, series: Series) -> datetime.date | None:
+        """The last day of upstream's support, where the product has a rule for it."""
+        months, finals = self._product.upgrade.support_months, self.finals(series)
+        if not (months and finals and finals[0].date and finals[0].version.opens_series):
+            return None
+        year, month = divmod(finals[0].date.year * 12 + finals[0].date.month - 1 + months, 12)
+        return datetime.date(year, month + 1, calendar.monthrange(year, month + 1)[1])
+
+    def unloaded(self, after: Version | None = None, upto: Version | None = None) -> list[Release]:
+        """Releases that are known to exist, but whose changes are not loaded. A bare respin has none."""
+        return [
+            release
+            for release in self._all
+            if not release.listed and release.is_final and not release.version.is_respin
+            if (after is None or release.version > after) and (upto is None or release.version <= upto)
+        ]
+
+    def skipped(self, after: Version, upto: Version) -> list[tuple[Release, Release]]:
+        """Neighbours in one series whose numbers jump, where no tags can say whether a release is missing."""
+        if self._product.tag_dates or any(release.tagged for release in self._all):
+            return []
+        return [
+            (low, high)
+            for low, high in pairwise(self.finals())
+            if after < high.version and low.version < upto
+            if low.version.numbers[:-1] == high.version.numbers[:-1]
+            and high.version.numbers[-1] - low.version.numbers[-1] > 1
+        ]

@@ -1,0 +1,59 @@
+"""Where a release stands on each CVE. The notes say where a hole was closed, never who had it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from store.model import Change, Release
+from store.notes import ProductNotes
+from store.presence import Presence
+
+
+class Exposure(Enum):
+    FIXED = auto()
+    OPEN = auto()  # a later release of the same series fixes it
+    ABANDONED = auto()  # this series never got the fix: assume exposed
+    UNLISTED = auto()  # fixed only on newer series while this one was supported, so perhaps never affected
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class CveStanding:
+    cve: str
+    exposure: Exposure
+    change: Change  # the fix that decided
+    presence: Presence
+    update: Release | None  # the smallest update that closes it
+
+    @property
+    def is_exposed(self) -> bool:
+        return self.exposure in (Exposure.OPEN, Exposure.ABANDONED)
+
+
+def cve_standing(notes: ProductNotes, cve: str, release: Release, platform: str | None = None) -> CveStanding:
+    """One CVE may have several fixes. A release needs all that its own series lists, or else all that it could get."""
+    series, fixes = release.version.series, notes.by_cve[cve]
+    own = [fix for fix in fixes if any(entry.release.version.series == series for entry in fix.entries)]
+    older = [fix for fix in fixes if any(entry.release.version.series < series for entry in fix.entries)]
+    judged = [(fix, notes.judge.presence(fix, release, platform)) for fix in own or older or fixes]
+    missing = [(fix, presence) for fix, presence in judged if not presence.has]
+    if not missing:
+        return CveStanding(cve, Exposure.FIXED, *judged[0], None)
+    fix, presence = next((pair for pair in missing if pair[1].has is False), missing[0])
+    updates = [notes.judge.first_with(each, release, platform) for each, _ in missing]
+    update = max(filter(None, updates), key=lambda each: each.version) if all(updates) else None
+    if presence.has is None:
+        exposure = Exposure.UNKNOWN
+    elif update and update.version.series == series:
+        exposure = Exposure.OPEN
+    else:
+        support_end = notes.releases.support_end(series)
+        spared = not (own or older) and support_end and update and update.date and update.date <= support_end
+        exposure = Exposure.UNLISTED if spared else Exposure.ABANDONED
+    return CveStanding(cve, exposure, fix, presence, update)
+
+
+def unfixed_cves(notes: ProductNotes, release: Release, platform: str | None = None) -> list[CveStanding]:
+    """Every CVE in the notes whose fix the release is not known to have, the surest and newest first."""
+    standings = [cve_standing(notes, cve, release, platform) for cve in sorted(notes.by_cve, reverse=True)]
+    unfixed = [standing for standing in standings if standing.exposure is not Exposure.FIXED]
+    return sorted(unfixed, key=lambda standing: standing.exposure.value)
