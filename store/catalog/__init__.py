@@ -17,8 +17,10 @@ _BUILT_IN = Path(__file__).parent
 class Catalog:
     def __init__(self, site_folder: Path | None = None) -> None:
         folders = [_BUILT_IN, *([site_folder] if site_folder else [])]
+        # Editors and macOS leave hidden files that end in .toml.
+        files = [file for folder in folders for file in sorted(folder.glob("[!.]*.toml"))]
         # A site's file replaces the built-in one of the same name.
-        self._products = {p.name: p for folder in folders for p in map(_load, sorted(folder.glob("*.toml")))}
+        self._products = {product.name: product for product in map(_load, files)}
         self._by_alias = {_plain(alias): p for p in self for alias in (*p.aliases, p.title, p.name)}
 
     def __iter__(self) -> Iterator[Product]:
@@ -50,6 +52,7 @@ def _load(path: Path) -> Product:
         return Product.model_validate(table)
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        faults = faults.replace("Value error, ", "")
         raise RelbotError(f"The product file {path} is not valid: {faults}.") from error
     except (OSError, tomllib.TOMLDecodeError, RelbotError) as error:
         raise RelbotError(f"The product file {path} cannot be read: {error}.") from error

@@ -3,8 +3,10 @@
 import datetime
 import re
 from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from store.versions import Version, parse_version
 
@@ -24,6 +26,26 @@ class Upstream(_Table):
     tags: re.Pattern[str] | None = None  # matches a whole release tag
     tag_version: str = r"\1"  # the version that a matching tag stands for, from the pattern's groups
     history: bool = False  # whether to link entries to commits
+
+    @property
+    def location(self) -> str:
+        return self.git or self.url or self.folder or ""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if sum(map(bool, (self.git, self.url, self.folder))) != 1:
+            raise ValueError("give exactly one of git, url and folder")
+        if self.git and not self.notes:
+            raise ValueError('say which files are the notes, as in notes = ["NEWS"]')
+        if any(not (path := PurePosixPath(p)).parts or path.is_absolute() or ".." in path.parts for p in self.notes):
+            raise ValueError("notes are paths within the repository or folder")
+        if self.tags:
+            try:
+                self.tags.sub(self.tag_version, "")
+            except (re.error, IndexError):
+                raise ValueError("tags needs a group in brackets for each one that tag_version uses") from None
+        return self
+
     ancestry_since: datetime.date | None = None  # older commits were imported without their merges
 
 

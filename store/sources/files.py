@@ -11,17 +11,17 @@ from store import limits
 from store.errors import RelbotError
 from store.sources.credentials import without_credentials
 from store.sources.fetched import RawDocument, Unreadable, fingerprint
-from store.sources.web import download
+from store.sources.web import download, is_web_address
 
 _STANDARD_INPUT = "standard input"
 
 
 def read_location(location: str) -> Iterator[RawDocument | Unreadable]:
     """Every document at a location. One that cannot be read does not stop the rest."""
-    path = Path(os.path.expanduser(location))  # noqa: PTH111 (pathlib's raises for a file named "~notes")
+    path = local_path(location)
     if location == "-":
         yield _attempt(_STANDARD_INPUT, _read_standard_input)
-    elif location.lower().startswith(("http://", "https://")):
+    elif is_web_address(location):
         yield _attempt(without_credentials(location), lambda: download(location).document)
     elif "://" in location:
         yield Unreadable(without_credentials(location), "only http and https URLs can be read")
@@ -31,6 +31,10 @@ def read_location(location: str) -> Iterator[RawDocument | Unreadable]:
         yield from _read_folder(path)
     else:
         yield read_file(path, path.name)
+
+
+def local_path(location: str) -> Path:
+    return Path(os.path.expanduser(location))  # noqa: PTH111 (pathlib's raises for a file named "~notes")
 
 
 def read_file(path: Path, name: str) -> RawDocument | Unreadable:
@@ -49,7 +53,7 @@ def _read_folder(folder: Path) -> Iterator[RawDocument | Unreadable]:
     seen = set()
     for path in sorted(paths):
         name = str(path.relative_to(folder))
-        if not os.path.isfile(path):  # noqa: PTH113 (as above); opening a pipe would wait for ever
+        if not os.path.isfile(path):  # noqa: PTH113 (raises as is_dir does); opening a pipe would wait for ever
             yield Unreadable(_printable(name), "it is not an ordinary file")
         elif (target := path.resolve()) not in seen:
             seen.add(target)

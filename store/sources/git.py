@@ -14,7 +14,7 @@ from pathlib import Path
 from store.errors import SourceError
 from store.sources.credentials import without_credentials
 
-SILENCE_SECONDS = 300.0
+SILENCE_SECONDS = 180.0
 TOTAL_SECONDS = 3600.0
 _POLL_SECONDS = 1.0
 
@@ -26,7 +26,7 @@ _NO_PROMPTS = {
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
 }
-OFFLINE = {
+_OFFLINE = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
     "GIT_CONFIG_COUNT": "0",
@@ -69,7 +69,7 @@ class Repository:
         (view / "config").write_text(
             f"[core]\nrepositoryformatversion = 1\nbare = true\n[extensions]\nobjectformat = {object_format}\n"
         )
-        self._env = OFFLINE | {"GIT_DIR": str(view), "GIT_OBJECT_DIRECTORY": objects, "GIT_SHALLOW_FILE": shallow}
+        self._env = _OFFLINE | {"GIT_DIR": str(view), "GIT_OBJECT_DIRECTORY": objects, "GIT_SHALLOW_FILE": shallow}
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         """The output of one git process."""
@@ -82,7 +82,7 @@ def lines(items: Iterable[str]) -> bytes:
 
 def read_git(git_dir: Path, *args: str, stdin: bytes = b"") -> bytes:
     """Run a plumbing command in a repository. Naming its folder outright lets git read one that another user owns."""
-    return run_git(*args, env=OFFLINE | {"GIT_DIR": str(git_dir.absolute())}, stdin=stdin)
+    return run_git(*args, env=_OFFLINE | {"GIT_DIR": str(git_dir.absolute())}, stdin=stdin)
 
 
 def run_git(

@@ -33,7 +33,7 @@ def choose_refs(product: Product, refs: Mapping[str, str], head: str) -> Refs:
     candidates = ["" if head in maintenance else head, "main", "master", *maintenance]
     default = next((name for name in candidates if name in branches), None)
     if default is None:
-        raise SourceError("It has no default branch.")
+        raise SourceError("it has no default branch")
     return Refs(
         heads={name: branches[name] for name in (default, *maintenance)},
         tags={name: tags[name] for name in sorted(tags) if product.tag(name)},

@@ -1,4 +1,4 @@
-"""Reading notes and tags out of a repository, in a number of processes that no count of files or tags changes."""
+"""Reading notes and tags out of a repository, in batches."""
 
 import datetime
 import io
@@ -57,11 +57,11 @@ def read_documents(product: Product, repository: Repository, files: Sequence[Not
 
 def _check_readable(file: NotesFile, size: int | None) -> None:
     if size is None:
-        raise SourceError(f"It is a partial clone that lacks {file.branch}:{file.path}. Use one made without --filter.")
+        raise SourceError(f"it is a partial clone that lacks {file.branch}:{file.path}. Use one made without --filter")
     try:
         check_document_size(size)
     except RelbotError as error:
-        raise SourceError(f"{file.branch}:{file.path} cannot be read: {error}.") from error
+        raise SourceError(f"{file.branch}:{file.path}: {error}") from error
 
 
 def object_sizes(repository: Repository, oids: Iterable[str]) -> dict[str, int]:
@@ -72,6 +72,8 @@ def object_sizes(repository: Repository, oids: Iterable[str]) -> dict[str, int]:
 
 def missing_history(repository: Repository, patterns: Sequence[str]) -> list[str]:
     """The trees, and past versions of the top-level notes files, that a partial clone lacks."""
+    if not repository.is_partial:
+        return []
     names = [pattern for pattern in patterns if not set(pattern) & set("/*?[")]
     only = ["--", *names] if names else ["--filter=blob:none"]
     return missing_objects(repository, "--full-history", "--sparse", "--all", *only)

@@ -1,45 +1,134 @@
 """What `relbot sync` does first: get a product's notes as they now stand."""
 
-import os
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from store.catalog.product import Product, Upstream
 from store.errors import RelbotError, SourceError
-from store.sources import tree
+from store.sources import tree, web
+from store.sources.clone import Clone
 from store.sources.credentials import without_credentials
-from store.sources.fetched import Fetched, Progress, fingerprint
+from store.sources.fetched import Fetched, Progress, RawDocument, Unreadable, fingerprint
+from store.sources.files import local_path, read_file, read_location
 from store.sources.git import Repository
-from store.sources.refs import local_refs
+from store.sources.refs import Refs, local_refs
+
+# As git has it: a colon before the first slash makes a URL, or ssh's host:path.
+_REMOTE = re.compile(r"[^/]+:")
+_SUPPORTED_REMOTE = re.compile(r"(https?|ssh|git|file)://(?!-).+|\w[\w.@-]*:(?!:|//).+")
 
 
 def fetch(product: Product, mirror: str | None, folder: Path, known: str, progress: Progress) -> Fetched | None:
     """The product's notes, from `mirror` if one is given, or None if `known` is still their fingerprint.
 
-    Clones of remote repositories are kept in `folder`.
+    Clones of remote repositories are kept in `folder`. Only one sync at a time may use it.
     """
-    upstream = product.upstream
-    if upstream is None:
+    if product.upstream is None:
         raise SourceError(f"{product.title} has no upstream to follow. Load its notes with `relbot ingest`.")
-    location = mirror or upstream.git or upstream.url or upstream.folder or ""
+    location = mirror or product.upstream.location
     try:
-        return _from_local(product, upstream, location, known, progress)
+        return _Source(product, product.upstream, location, known, progress).fetch(folder)
     except (RelbotError, OSError) as error:
-        raise SourceError(f"Cannot read {product.title} from {without_credentials(location)}. {error}") from None
+        cause = str(error).removesuffix(".")
+        raise SourceError(f"Cannot read {product.title} from {without_credentials(location)}: {cause}.") from None
 
 
-def _from_local(product: Product, upstream: Upstream, location: str, known: str, progress: Progress) -> Fetched | None:
-    path = Path(os.path.expanduser(location)).absolute()
-    git_dir = path / ".git" if (path / ".git").exists() else path
-    refs = local_refs(product, git_dir)
-    mark = fingerprint(product.model_dump_json(include={"upstream", "links"}), repr(refs))
-    if mark == known:
-        return None
-    repository = Repository(git_dir, refs.heads, refs.tags)
-    files = tree.notes_files(repository, refs, upstream.notes)
-    return Fetched(
-        documents=tuple(tree.read_documents(product, repository, files)),
-        fingerprint=mark,
-        tags=tree.read_tags(product, repository) or None,
-        newest_commit=tree.newest_commit(repository, repository.heads),
-        repository=repository if upstream.history and not repository.is_shallow else None,
-    )
+@dataclass(frozen=True)
+class _Source:
+    product: Product
+    upstream: Upstream
+    location: str
+    known: str
+    progress: Progress
+
+    def fetch(self, folder: Path) -> Fetched | None:
+        path = local_path(self.location)
+        if _REMOTE.match(self.location) and not path.exists():
+            return self._from_remote_git(folder) if self.upstream.git else self._from_url()
+        if not path.exists():
+            raise SourceError("it does not exist")
+        return self._from_local_git(path) if self.upstream.git else self._from_files(path)
+
+    def _fingerprint(self, *parts: str | bytes) -> str:
+        """Covers the settings too, so that an edited product file takes effect at the next sync."""
+        return fingerprint(self.product.model_dump_json(include={"upstream", "links", "renamed_series"}), *parts)
+
+    def _from_local_git(self, path: Path) -> Fetched | None:
+        git_dir = path / ".git" if (path / ".git").exists() else path
+        if not (git_dir.is_file() or (git_dir / "HEAD").exists()):
+            raise SourceError("it is not a git repository. Load plain files with `relbot ingest`")
+        refs = local_refs(self.product, git_dir)
+        repository = Repository(git_dir, refs.heads, refs.tags)
+        mark = self._fingerprint(repr(refs), str(repository.is_shallow))
+        if mark == self.known:
+            return None
+        if repository.is_shallow:
+            # A tag that is merely absent would mark its release as never made.
+            self.progress("This is a shallow clone, so its tags and history are not used")
+            return self._read(repository, Refs(refs.heads, {}), mark, history=False)
+        lacking = self.upstream.history and tree.missing_history(repository, self.upstream.notes)
+        if lacking:
+            self.progress("This partial clone lacks past versions of the notes, so its history is not used")
+        return self._read(repository, refs, mark, history=self.upstream.history and not lacking)
+
+    def _from_remote_git(self, folder: Path) -> Fetched | None:
+        if not _SUPPORTED_REMOTE.fullmatch(self.location):
+            raise SourceError("a repository is a path, or an https, http, ssh, git or file URL")
+        clone = Clone(self.product, self.upstream, self.location, folder, self.progress)
+        advertised = clone.advertised()
+        mark = self._fingerprint(repr(advertised))
+        if mark == self.known:
+            return None
+        clone.update(advertised)
+        refs = local_refs(self.product, clone.path)
+        repository = Repository(clone.path, refs.heads, refs.tags)
+        return self._read(repository, refs, mark, history=self.upstream.history and not repository.is_shallow)
+
+    def _read(self, repository: Repository, refs: Refs, mark: str, history: bool) -> Fetched:
+        files = tree.notes_files(repository, refs, self.upstream.notes)
+        return Fetched(
+            documents=self._all_of(tree.read_documents(self.product, repository, files)),
+            fingerprint=mark,
+            tags=tree.read_tags(self.product, repository) if refs.tags else None,
+            newest_commit=tree.newest_commit(repository, repository.heads),
+            repository=repository if history else None,
+        )
+
+    def _from_url(self) -> Fetched | None:
+        """The fingerprint is three words: of the address, of the content, and the conditions for the next request."""
+        if not web.is_web_address(self.location):
+            raise SourceError("only http and https URLs can be read")
+        address = self._fingerprint(without_credentials(self.location))
+        known_content, _, conditions = self.known.removeprefix(f"{address} ").partition(" ")
+        try:
+            download = web.download(self.location, json.loads(conditions) if self.known.startswith(address) else None)
+        except web.NotModifiedError:
+            return None
+        content = fingerprint(download.document.data)
+        if content == known_content:
+            return None
+        return Fetched((download.document,), f"{address} {content} {json.dumps(download.conditions)}")
+
+    def _from_files(self, path: Path) -> Fetched | None:
+        if self.upstream.notes and path.is_dir():
+            matches = sorted({file for pattern in self.upstream.notes for file in path.glob(pattern) if file.is_file()})
+            shown = (file for file in matches if not file.name.startswith("."))
+            documents = self._all_of(read_file(file, str(file.relative_to(path))) for file in shown)
+        else:
+            documents = self._all_of(read_location(str(path.absolute())))
+        mark = self._fingerprint(*(part for document in documents for part in (document.origin, document.data)))
+        return None if mark == self.known else Fetched(documents, mark)
+
+    def _all_of(self, results: Iterable[RawDocument | Unreadable]) -> tuple[RawDocument, ...]:
+        """A sync replaces all that the last one brought, so going on without a document would lose its notes."""
+        documents = []
+        for result in results:
+            if isinstance(result, Unreadable):
+                raise SourceError(f"{result.name}: {result.reason}")
+            documents.append(result)
+        if not documents:
+            raise SourceError(f"it has no file that matches {', '.join(self.upstream.notes)}")
+        return tuple(documents)

@@ -31,6 +31,10 @@ class NotModifiedError(SourceError):
     """The server says that the conditions of the request are not met."""
 
 
+def is_web_address(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))
+
+
 def download(url: str, conditions: Mapping[str, str] | None = None) -> Download:
     """Raises a RelbotError whose message is a clause, such as "the server answered 404 Not Found"."""
     try:
