@@ -1,0 +1,34 @@
+"""Reads the text under one release heading, in whichever markup the file uses."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from store.formats import markdown, plain, rst
+from store.formats.document import Item
+from store.formats.outline import Block, Placed, numbered, place
+from store.formats.page import Page
+
+Markup = Callable[[str], list[Block]]
+
+
+def markdown_of(document: str) -> Markup:
+    labels = markdown.link_labels(document)
+    return partial(markdown.blocks, labels=labels) if labels else markdown.blocks
+
+
+def markup_of(page: Page, name: str, hash_headings: bool) -> Markup:
+    if name.endswith(".rst"):
+        return rst.blocks
+    if hash_headings or name.endswith((".md", ".markdown")) or markdown.has_signs(page.text):
+        return markdown_of(page.text)
+    return rst.blocks if rst.has_signs(page.text) else plain.blocks
+
+
+def read_items(body: Page, markup: Markup = plain.blocks) -> tuple[Item, ...]:
+    return numbered(_entries(body.text, markup), body.numbers)
+
+
+# Each branch of a product has a copy of the notes, and the copies differ in few releases.
+@lru_cache(maxsize=2048)
+def _entries(text: str, markup: Markup) -> tuple[Placed, ...]:
+    return tuple(place(markup(text)))
