@@ -1,28 +1,93 @@
 """Settings, from the environment or a .env file in the working directory."""
 
+import os
+import re
 from pathlib import Path
+from typing import Annotated, NamedTuple
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, FilePath, HttpUrl, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from store.errors import RelbotError
 
 
+class Address(NamedTuple):
+    host: str
+    port: int
+
+
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True)
+    # utf-8-sig, because an editor's byte order mark would hide the first setting.
+    model_config = SettingsConfigDict(
+        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", frozen=True
+    )
 
     relbot_db: Path = Field(default_factory=lambda: user_data_path("relbot") / "relbot.db")
+    relbot_admins: Annotated[frozenset[str], NoDecode] = frozenset()
+    relbot_sync_minutes: int = Field(default=60, ge=0)
+    relbot_listen: Annotated[Address, NoDecode] = Address("127.0.0.1", 8390)
+
+    slack_bot_token: SecretStr | None = None
+    slack_app_token: SecretStr | None = None
+    slack_signing_secret: SecretStr | None = None
+    slack_api_url: HttpUrl = HttpUrl("https://slack.com/api/")
+
+    https_proxy: SecretStr | None = None
+    no_proxy: str | None = None
+    ssl_cert_file: FilePath | None = None
 
     @field_validator("relbot_db")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().absolute()
 
+    @field_validator("relbot_admins", mode="before")
+    @classmethod
+    def _member_ids(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        ids = re.findall(r"""[^\s,;"'\[\]]+""", value)
+        for each in ids or [value]:
+            if not re.fullmatch(r"[UW][A-Z0-9]{2,}", each):
+                raise ValueError(
+                    f"{each!r} is not a Slack member id such as U012AB3CD (in a profile: More, then Copy member ID)"
+                )
+        return ids
+
+    @field_validator("relbot_listen", mode="before")
+    @classmethod
+    def _host_and_port(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        host, _, port = value.strip().rpartition(":")
+        if not port.isdecimal() or int(port) > 65535:
+            raise ValueError("it must be PORT or HOST:PORT, such as 127.0.0.1:8390")
+        return Address(host.strip("[]") or "127.0.0.1", int(port))
+
 
 def load_settings() -> Settings:
     try:
-        return Settings()
+        settings = Settings()
     except ValidationError as error:
-        faults = "; ".join(f"{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+        faults = "; ".join(
+            f"{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}" for fault in error.errors()
+        )
         raise RelbotError(f"A setting is not valid. {faults}.") from None
+    except (OSError, UnicodeError) as error:
+        raise RelbotError(f"The file .env cannot be read as UTF-8 text: {error}.") from None
+    _export_network(settings)
+    return settings
+
+
+def _export_network(settings: Settings) -> None:
+    """Git and urllib read only the environment, so a proxy or CA that is named in .env is put there."""
+    values = {
+        "https_proxy": settings.https_proxy and settings.https_proxy.get_secret_value(),
+        "no_proxy": settings.no_proxy,
+        "SSL_CERT_FILE": settings.ssl_cert_file,
+        "GIT_SSL_CAINFO": settings.ssl_cert_file,
+    }
+    for name, value in values.items():
+        if value:
+            os.environ.setdefault(name, str(value))
