@@ -67,6 +67,8 @@ class Clone:
         marker = self.path / _PLAN_FILE
         if not marker.exists() or (plan := marker.read_text()) not in plans:
             return False
+        if self._upstream.history and (self.path / "shallow").exists():  # made from a mirror that was itself shallow
+            return False
         self._progress("Fetching what is new")
         try:
             self._tidy(refs)
@@ -124,7 +126,7 @@ class Clone:
 
     def _request(self, git_dir: Path, wants: list[str], *options: str, negotiation: str = "skipping") -> None:
         command = ("-c", f"fetch.negotiationAlgorithm={negotiation}", "fetch", "--progress", "--stdin", *options)
-        plain = ("--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules")
+        plain = ("--update-shallow", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules")
         self._online(git_dir, *command, *plain, _REMOTE, stdin=lines(wants))
 
     def _online(self, git_dir: Path, *args: str, stdin: bytes = b"") -> bytes:

@@ -2,9 +2,15 @@
 
 import re
 
-# The first form allows for a password with an unescaped "/", which a URL parser would take for a port and a path.
-_USER = re.compile(r"(?<=://)(?:[^/\s:@\[]*:(?!\d+/)\S*?(?=@)[^/\s]*|[^/\s]*)@")
-_SECRET_PARAMETER = re.compile(r"([?&][\w-]*(?:token|key|secret|sig|pass|auth|credential)[\w-]*=)[^&#\s']*", re.I)
+_USER = re.compile(
+    # user:password@, even with no scheme or an unescaped "/", where a URL parser would see a port and a path
+    r"(?:(?<=://)|^)[^/\s:@\[]*:(?!\d+/|//)[^\s@]*(?:@[^/\s]*)?@"
+    # token@
+    r"|(?<=://)[^/\s]*@"
+)
+_SECRET_PARAMETER = re.compile(
+    r"([?&][\w-]*(?:token|key|secret|sig|signature|password|auth|credential)=)[^&#\s']*", re.I
+)
 
 
 def without_credentials(text: str) -> str:

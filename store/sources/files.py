@@ -41,17 +41,23 @@ def read_file(path: Path, name: str) -> RawDocument | Unreadable:
     return _attempt(_printable(name), partial(_read_file, path, _printable(name)))
 
 
+def _visible_files(folder: Path, on_fault: Callable[[OSError], None]) -> Iterator[Path]:
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=on_fault, followlinks=True):
+        is_new = (target := os.path.realpath(parent)) not in visited
+        visited.add(target)
+        folders[:] = sorted(name for name in folders if is_new and not name.startswith("."))
+        yield from (Path(parent, name) for name in names if is_new and not name.startswith("."))
+
+
 def _read_folder(folder: Path) -> Iterator[RawDocument | Unreadable]:
     faults: list[OSError] = []
-    paths: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=faults.append):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        paths += (Path(parent, name) for name in names if not name.startswith("."))
+    paths = sorted(_visible_files(folder, faults.append))
     yield from (Unreadable(_printable(str(fault.filename)), _reason(fault)) for fault in faults)
     if not paths and not faults:
         yield Unreadable(_printable(str(folder)), "the folder has no files in it")
     seen = set()
-    for path in sorted(paths):
+    for path in paths:
         name = str(path.relative_to(folder))
         if not os.path.isfile(path):  # noqa: PTH113 (raises as is_dir does); opening a pipe would wait for ever
             yield Unreadable(_printable(name), "it is not an ordinary file")

@@ -1,6 +1,7 @@
 """Running git: never prompting, never hanging, and deaf to settings that would change what it prints."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -74,6 +75,12 @@ class Repository:
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         """The output of one git process."""
         return run_git(*args, env=self._env, stdin=stdin)
+
+
+def check_version() -> None:
+    found = run_git("version", env=_OFFLINE).decode().strip()
+    if [int(number) for number in re.findall(r"\d+", found)] < [2, 32]:
+        raise SourceError(f"relbot needs git 2.32 or later, and this is {found}")
 
 
 def lines(items: Iterable[str]) -> bytes:

@@ -13,11 +13,11 @@ from store.sources.clone import Clone
 from store.sources.credentials import without_credentials
 from store.sources.fetched import Fetched, Progress, RawDocument, Unreadable, fingerprint
 from store.sources.files import local_path, read_file, read_location
-from store.sources.git import Repository
+from store.sources.git import Repository, check_version
 from store.sources.refs import Refs, local_refs
 
-# As git has it: a colon before the first slash makes a URL, or ssh's host:path.
-_REMOTE = re.compile(r"[^/]+:")
+# As git has it: a colon before the first slash makes it host:path.
+_SSH_ADDRESS = re.compile(r"[^/]+:")
 _SUPPORTED_REMOTE = re.compile(r"(https?|ssh|git|file)://(?!-).+|\w[\w.@-]*:(?!:|//).+")
 
 
@@ -45,8 +45,10 @@ class _Source:
     progress: Progress
 
     def fetch(self, folder: Path) -> Fetched | None:
+        if self.upstream.git:
+            check_version()
         path = local_path(self.location)
-        if _REMOTE.match(self.location) and not path.exists():
+        if "://" in self.location or (_SSH_ADDRESS.match(self.location) and not path.exists()):
             return self._from_remote_git(folder) if self.upstream.git else self._from_url()
         if not path.exists():
             raise SourceError("it does not exist")
@@ -66,9 +68,7 @@ class _Source:
         if mark == self.known:
             return None
         if repository.is_shallow:
-            # A tag that is merely absent would mark its release as never made.
-            self.progress("This is a shallow clone, so its tags and history are not used")
-            return self._read(repository, Refs(refs.heads, {}), mark, history=False)
+            return self._read_shallow(repository, refs, mark)
         lacking = self.upstream.history and tree.missing_history(repository, self.upstream.notes)
         if lacking:
             self.progress("This partial clone lacks past versions of the notes, so its history is not used")
@@ -85,7 +85,14 @@ class _Source:
         clone.update(advertised)
         refs = local_refs(self.product, clone.path)
         repository = Repository(clone.path, refs.heads, refs.tags)
-        return self._read(repository, refs, mark, history=self.upstream.history and not repository.is_shallow)
+        if self.upstream.history and repository.is_shallow:
+            return self._read_shallow(repository, refs, mark)
+        return self._read(repository, refs, mark, history=self.upstream.history)
+
+    def _read_shallow(self, repository: Repository, refs: Refs, mark: str) -> Fetched:
+        """A tag that was merely cut off would mark its release as never made, and a commit as not in it."""
+        self.progress("The repository is a shallow clone, so its tags and history are not used")
+        return self._read(repository, Refs(refs.heads, {}), mark, history=False)
 
     def _read(self, repository: Repository, refs: Refs, mark: str, history: bool) -> Fetched:
         files = tree.notes_files(repository, refs, self.upstream.notes)

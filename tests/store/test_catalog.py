@@ -1,0 +1,87 @@
+from collections import Counter
+from datetime import date
+
+import pytest
+
+from store.catalog import Catalog
+from store.errors import RelbotError
+
+CATALOG = Catalog()
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"), [("Open MPI", "openmpi"), ("open-mpi", "openmpi"), ("OOD", "ondemand"), ("SLURM", "slurm")]
+)
+def test_a_product_is_found_however_it_is_typed(typed, name):
+    assert CATALOG.find(typed).name == name
+
+
+def test_every_name_leads_to_its_own_product():
+    assert all(CATALOG.find(name) is p for p in CATALOG for name in (p.name, p.title, *p.aliases))
+
+
+def test_no_two_products_share_a_component():
+    owners = Counter(component.lower() for product in CATALOG for component in product.components)
+    assert [component for component, number in owners.items() if number > 1] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "tag", "version"),
+    [
+        ("slurm", "slurm-23-02-7-1", "23.02.7"),
+        ("slurm", "slurm-21-08-8-2", "21.08.8-2"),
+        ("slurm", "slurm-2-4-0-0-ll1", None),
+        ("apptainer", "v1.5.0-rc.2", "1.5.0-rc.2"),
+        ("easybuild", "easybuild-framework-v5.2.1", "5.2.1"),
+        ("hwloc", "hwloc-2.14-branch", None),
+        ("lustre", "2.15.8", "2.15.8"),
+        ("lustre", "2.17.57", None),
+        ("mpich", "v4.1a1", "4.1a1"),
+        ("openmpi", "v5.0.9amzn1", None),
+        ("xdmod", "v11.0.2-3", "11.0.2"),
+        ("xdmod", "v11.0.2-access-p1", None),
+    ],
+)
+def test_only_release_tags_give_a_version(name, tag, version):
+    found = CATALOG.find(name).tag(tag)
+    assert (found and found.label) == version
+
+
+def test_slurms_release_dates_ship_with_it():
+    slurm = CATALOG.find("slurm")
+    assert slurm.tag_dates["25.11.0"] == date(2025, 11, 6)
+    assert max(slurm.tag_dates.values()) <= slurm.tag_dates_as_of
+
+
+def test_an_unknown_product_gets_defaults():
+    assert CATALOG.product("My Tool").name == "my-tool"
+    with pytest.raises(RelbotError, match="cannot name a product"):
+        CATALOG.product("../tool")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_site_adds_and_replaces_products(tmp_path, encoding):
+    (tmp_path / "Tool.toml").write_text('[upstream]\r\nfolder = "/srv/notes"\r\n', encoding=encoding)
+    (tmp_path / "munge.toml").write_text('title = "Our MUNGE"')
+    (tmp_path / "._munge.toml").write_bytes(b"\0\5")
+    catalog = Catalog(tmp_path)
+    assert catalog.find("tool").upstream.location == "/srv/notes"
+    assert catalog.find("munge").upstream is None
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("title = ", "cannot be read"),
+        ("titel = 'x'", "titel"),
+        ("[upstream]", "exactly one of"),
+        ("[upstream]\ngit = 'x'", "which files are the notes"),
+        ("[upstream]\nfolder = 'x'\nnotes = ['../NEWS']", "within the repository or folder"),
+        ("[upstream]\ngit = 'x'\nnotes = ['NEWS']\ntags = 'v.*'", "needs a group"),
+        ("[upstream]\ngit = 'x'\nnotes = ['NEWS']\nbranches = '('", "upstream.branches"),
+    ],
+)
+def test_a_faulty_product_file_is_named_with_its_fault(tmp_path, text, cause):
+    (tmp_path / "tool.toml").write_text(text)
+    with pytest.raises(RelbotError, match=rf"tool\.toml.*{cause}"):
+        Catalog(tmp_path)
