@@ -5,19 +5,33 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 Series = tuple[int, int]
+_Tokens = tuple[tuple[int, str], ...]
 
-_PRE_STAGES = {"dev": -5, "pre": -4, "a": -3, "alpha": -3, "b": -2, "beta": -2, "rc": -1}
-_PRE = r"[-._~ ]?(?P<stage>dev|pre|alpha|beta|rc|[ab](?=\d))(?:[-._ ]?(?P<step>\d{1,9}))?"
+_PRE_STAGES = {
+    **dict.fromkeys(("dev", "devel", "snapshot"), -5),
+    **dict.fromkeys(("pre", "prerelease", "preview"), -4),
+    **dict.fromkeys(("a", "alpha"), -3),
+    **dict.fromkeys(("b", "beta"), -2),
+    "rc": -1,
+}
+_STAGE = r"(?:dev|devel|snapshot|pre|prerelease|preview|alpha|beta|rc)(?![a-z])|(?<![-._~+ ])[ab](?=\d)"
 _VERSION = re.compile(
-    rf"v?(?P<numbers>\d{{1,9}}(?:[._]\d{{1,9}}){{0,5}})(?:{_PRE})?(?P<rest>(?:[-+~.]|[a-z])[-+~.a-z0-9]{{0,40}})?", re.I
+    r"(?P<epoch>\d{1,2}:(?=\d+\.))?v?(?P<numbers>\d{1,14}(?:[._]\d{1,14}){0,5})"
+    rf"(?:[-._~+ ]?(?P<stage>{_STAGE})(?:[-._ ]?(?P<step>\d{{1,14}})(?!\d))?)?"
+    r"(?P<rest>[-+~.a-z][-+~._a-z0-9]{0,80})?",
+    re.I | re.A,
 )
+_BUILD = re.compile(r"(.*)-(\d[^-]*)")
+# As in Debian and RPM, a tilde sorts before even the end of the version.
+_TILDE, _END = (-3, ""), (-2, "")
+_FIRST_BUILD: _Tokens = (_END, (1, ""), _END)
 
 
 @dataclass(frozen=True, order=True, slots=True)
 class Version:
     """A release number that sorts numerically: pre < rc < final < a "-2" respin."""
 
-    key: tuple[tuple[int, ...], int, int, tuple[tuple[int, str], ...]] = field(repr=False)
+    key: tuple[tuple[int, ...], int, int, _Tokens] = field(repr=False)
     # Slurm pads the month ("23.02"), so the published spelling is kept for display.
     label: str = field(compare=False)
     numbers: tuple[int, ...] = field(compare=False, repr=False)
@@ -32,9 +46,14 @@ class Version:
         return self.key[1] < 0
 
     @property
+    def is_snapshot(self) -> bool:
+        """Whether it names work in progress, as 2.0-dev and 2.0-SNAPSHOT do."""
+        return self.key[1] == _PRE_STAGES["dev"]
+
+    @property
     def is_respin(self) -> bool:
         """Whether something follows the number, as in 21.08.8-2 or 1.1.1p1."""
-        return bool(self.key[3])
+        return self.key[3] > _FIRST_BUILD
 
     @property
     def opens_series(self) -> bool:
@@ -43,12 +62,15 @@ class Version:
 
 
 # The heading of changes that have no number yet. It sorts after every release.
-UNRELEASED = Version(((10**9,), 0, 0, ()), "unreleased", (10**9,), (10**9, 0), "unreleased")
+UNRELEASED = Version(((10**15,), 0, 0, _FIRST_BUILD), "unreleased", (10**15,), (10**15, 0), "unreleased")
 
 
 @lru_cache(maxsize=20_000)
 def parse_version(text: str) -> Version | None:
-    """Read text that is a version and nothing else: "v5.0.1rc2", "2.4.0.pre1", "22.05.8-4+deb12u3"."""
+    """Read text that is a version and nothing else: "v5.0.1rc2", "2.4.0.pre1", "22.05.8-4+deb12u3".
+
+    A package's epoch ("1:") is shown but not compared, because people quote versions without it.
+    """
     if text == UNRELEASED.label:
         return UNRELEASED
     match = _VERSION.fullmatch(text)
@@ -61,16 +83,17 @@ def parse_version(text: str) -> Version | None:
         significant.pop()
     rest = (match["rest"] or "").lower()
     # A package's first build is the release itself.
-    tokens = [] if rest == "-1" else re.findall(r"\d+|[a-z]+|~", rest)
-    stage = _PRE_STAGES[match["stage"].lower()] if match["stage"] else 0
+    suffix, build = built.groups() if (built := _BUILD.fullmatch(rest)) else (rest, "1")
+    stage = _PRE_STAGES.get((match["stage"] or "").lower(), _PRE_STAGES["dev"] if suffix.startswith("~") else 0)
     return Version(
-        key=(tuple(significant), stage, int(match["step"] or 0), tuple(map(_suffix_key, tokens))),
-        label=".".join(written) + text[match.end("numbers") :],
+        key=(tuple(significant), stage, int(match["step"] or 0), _tokens(suffix) + _tokens(build)),
+        label=(match["epoch"] or "") + ".".join(written) + text[match.end("numbers") :],
         numbers=numbers,
         series=(numbers[0], numbers[1] if len(numbers) > 1 else 0),
         series_label=".".join(written[:2]),
     )
 
 
-def _suffix_key(token: str) -> tuple[int, str]:
-    return (int(token), "") if token.isdigit() else (-1, token)
+def _tokens(text: str) -> _Tokens:
+    found = re.findall(r"\d+|[a-z]+|~", text)
+    return (*((int(each), "") if each.isdigit() else _TILDE if each == "~" else (-1, each) for each in found), _END)

@@ -25,7 +25,8 @@ def read(data: bytes, name: str, catalog: Catalog) -> Document:
         if document := openapi.read(runs):
             return document
         page = html.as_text(runs)
-    if document := packages.read(page):
+    openapi.refuse_bare_text(page)
+    if document := packages.read(page, name, catalog):
         return document
     document = changelog.read(page, name.lower().removesuffix(".gz"))
     product = catalog.find(document.product)

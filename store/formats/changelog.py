@@ -31,13 +31,13 @@ def read(page: Page, name: str) -> Document:
     headings = find_headings(page.lines)
     releases = [heading for heading in headings if heading.says.version]
     by_day = dated.read(page)
-    if by_day and len(by_day) >= len(releases):
+    if by_day and len(by_day) >= sum(each.indent < 2 for each in releases):
         return Document(Genre.CHANGES, by_day)
     refusal.check_text(page)
     if not releases:
         raise NotNotesError("no release headings found")
     notes = page[releases[0].index :]
-    markup = plain.blocks
+    markup: bodies.Markup = plain.blocks
     if not page.rendered:
         markup = bodies.markup_of(notes, name, any(each.mark.startswith("#") for each in releases))
     sections = _sections(page, headings, markup)

@@ -13,7 +13,8 @@ from store.versions import UNRELEASED, Version
 _AUTHOR = re.compile(r" +[^\W\d]")
 _FILES = re.compile(r"^[\w./, -]{1,80}(?:\([\w, ]{1,40}\))?: ")
 _ANNOUNCEMENT = re.compile(
-    r"\W{0,8}(?:(?:released?|version|tagged|candidate|stable|gnu)\b.{0,30}\d|(?:\S+ ){0,2}\S*\d\S*(?: \w+ \d+)? (?:is )?released?\b)",
+    r"\W{0,8}(?:(?:released?|version|tagged)\b.{0,30}\d"
+    r"|(?:\S+ ){0,2}\S*\d\S*(?: \w+ \d+)? (?:is )?released?\b)",
     re.I,
 )
 _NOT_A_RELEASE = re.compile(r"\W*(?:branch|of\b|is\b(?! released)|has\b|will\b|and\b|or\b)", re.I)
@@ -49,11 +50,7 @@ def _day(line: str) -> str:
 def _announced(text: str) -> tuple[Version | None, bool]:
     """The release that an entry announces, and whether it says anything besides."""
     for opening in (text[:120], _FILES.sub("", text[:200])[:120]):
-        if (
-            _ANNOUNCEMENT.match(opening)
-            and (says := parse_headline(opening))
-            and says.version not in (None, UNRELEASED)
-        ):
-            if not _NOT_A_RELEASE.match(says.tail) and len(says.name.split()) < 2:
-                return says.version, len(says.tail.split()) > 2
+        says = parse_headline(opening) if _ANNOUNCEMENT.match(opening) else None
+        if says and says.released and not _NOT_A_RELEASE.match(says.tail) and len(says.name.split()) < 2:
+            return says.version, len(says.tail.split()) > 2
     return None, False

@@ -13,6 +13,7 @@ from store.versions import UNRELEASED
 
 _NUMBER_HINT = re.compile(r"\d[._]\d|[vV]\d|(?:ion|ase|ION|ASE|ITH) \d")
 _DECORATION = re.compile(r"#{1,6}(?!#)|={1,80}|\*{2,80}|-{3,80}|__|[-*+•o](?= )|--(?= )")
+_LINK_DEFINITION = re.compile(r"\[[^\[\]]*+\]: +\S+$")
 _BULLETS = frozenset({"-", "--", "*", "+", "•", "o"})
 _SEPARATED = re.compile(r" {0,20}[-–—:,(\[*\"]| {2}")
 
@@ -72,7 +73,7 @@ def _candidate(lines: Sequence[str], index: int) -> Heading | None:
     text = lines[index].lstrip()
     decoration = match[0] if (match := _DECORATION.match(text)) else ""
     says = parse_headline(text.removeprefix(decoration).strip(" #="))
-    if not says:
+    if not says or text.startswith((".. ", "<!--", ">", "|")) or _LINK_DEFINITION.match(text):
         return None
     above = lines[index - 1] if index else ""
     below = lines[index + 1].strip() if index + 1 < len(lines) else ""
@@ -103,7 +104,7 @@ def _usual(headings: list[Heading]) -> Heading:
         by_style[heading.style].append(heading)
 
     def support(group: list[Heading]) -> int:
-        # Squared, so that a few clear headings outweigh a list of version numbers within one release.
+        # Cubed, so that a few clear headings outweigh a list of version numbers within one release.
         return sum({each.says.version: max(each.weight, 0) ** 3 for each in group}.values())
 
     return max(max(by_style.values(), key=support), key=lambda each: each.weight)
@@ -140,10 +141,11 @@ def _numberless(heading: Heading, usual: Heading, first: Heading) -> Heading | N
     if says.version is UNRELEASED:
         explicit = NOT_YET.search(says.lead) and "released" in says.lead and heading.mark
         return heading if explicit or (on_top and (alike or heading.mark.startswith("##"))) else None
-    if not alike or (says.when and heading.index <= first.end + 1 and not heading.mark):
+    # What follows is left out, so a mere mention of "1.x", or the date of the release above, must not count.
+    if not alike or says.tail or says.name.lower() not in ("", usual.says.name.lower()):
         return None
-    if says.when and not heading.mark:
-        return None  # the date of the release above it
+    if not heading.mark and (says.when or says.lead.split()[:1] != usual.says.lead.split()[:1]):
+        return None
     return replace(heading, says=replace(says, version=UNRELEASED)) if on_top and not says.released else heading
 
 

@@ -1,7 +1,7 @@
 """What one line would say if it were a release heading. Whether it is one depends on the rest of the file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from store.formats.dates import DATE
@@ -29,7 +29,8 @@ _NUMBER = re.compile(
     (?P<suffix>\ (?:alpha|beta|rc|pre)(?:[-\ ]?\d{1,3})?\b|(?:[-+~._]?[a-z\d]{1,20}){0,6}?(?![a-z\d]|[-+~.][a-z\d]))""",
     re.I | re.X | re.A,
 )
-_WILDCARD = re.compile(r"\.[xy*]\b|\.\*|\+(?!\w)| series\b| branch\b", re.I)
+_SLIPPED_COMMA = re.compile(r"(?<![\d.,])(\d),(?=\d\d?\.\d)")
+_WILDCARD = re.compile(r"(?:\.[xyz]\b|\.\*)+|\+(?!\w)| series\b| branch\b", re.I)
 _RANGE = re.compile(r"\b(?:between|from) (?:\S+ ){1,4}?(?:and|to) |^(?:\S+ )?v?\d\S* (?:->|→|=>|to) (?=v?\d)", re.I)
 _SINCE = re.compile(r"\b(?:changes|new|news|changed) (?:\w+ )?(?:since|after|from)\b", re.I)
 _NOT_YET = (
@@ -48,7 +49,8 @@ _LINK = re.compile(
 )
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _IDLE_TAIL = re.compile(
-    rf"\b(?:{_NOT_YET}|released?|notes|changes|changelog|date|on|stable|final|lts|yanked|version)\b|[\W_]", re.I
+    rf"\b(?:{_NOT_YET}|release[sd]?|series|notes|changes|changelog|date|on|stable|final|lts|yanked|version)\b|[\W_]",
+    re.I,
 )
 _PUNCTUATION = " -–—:;,.()[]*_`=#/|~\"'"
 
@@ -67,47 +69,54 @@ class Headline:
         return any(map(_KEYWORDS.fullmatch, self.lead.split()))
 
 
-@lru_cache(maxsize=4096)
+def parse_headline(text: str) -> Headline | None:
+    """Read a line, less its decoration, such as "Changes in Slurm 23.02.7" or "[1.2.0] - 2024-03-01"."""
+    return _parse(text) if len(text) <= _LONGEST else None
+
+
+@lru_cache(maxsize=20_000)
 def _parse(text: str) -> Headline | None:
     text = _LINK.sub(lambda link: "]" if link[0][0] == "]" else "", text).replace("\\", "").replace("’", "'")
-    date = DATE.search(text)
-    when, undated = (date[0], f"{text[: date.start()]} {text[date.end() :]}") if date else ("", text)
-    if not _NUMBER.search(undated) and when[:4].isdigit() and _NUMBER.fullmatch(when):
-        return _numbered(text, find_when=True)  # a calendar version: 2024.01.15
-    if headline := _numbered(undated, when):
+    text = _SLIPPED_COMMA.sub(r"\1.", text)
+    dates = list(DATE.finditer(text))
+    if dates and _NUMBER.fullmatch(dates[0][0]) and not _NUMBER.search(DATE.sub("", text)):
+        del dates[0]  # a calendar version: 2024.01.15
+    when, undated = (dates[0][0], text.replace(dates[0][0], " ", 1)) if dates else ("", text)
+    if headline := _numbered(_end_of_range(undated), when):
         return headline
     if _NUMBERLESS.fullmatch(" ".join(re.sub(r"[\[\]()*_:`]", " ", undated).split()).strip("- ")):
         return Headline(UNRELEASED, lead=undated.lower().strip(_PUNCTUATION), released=False)
     return Headline(None, when=when) if when and not undated.strip(_PUNCTUATION) else None
 
 
-def parse_headline(text: str) -> Headline | None:
-    """Read a line, less its decoration, such as "Changes in Slurm 23.02.7" or "[1.2.0] - 2024-03-01"."""
-    return _parse(text) if len(text) <= _LONGEST else None
+def _end_of_range(text: str) -> str:
+    """The changes "between 1.0 and 1.1" are those of 1.1."""
+    span = _RANGE.search(text)
+    if not span or not re.search(r"\d", span[0]) or _NUMBER.search(text, 0, span.start()):
+        return text
+    return f"{text[: span.start()]}{'version ' * ('version' in span[0].lower())}{text[span.end() :]}"
 
 
-def _numbered(text: str, when: str = "", find_when: bool = False) -> Headline | None:
-    if (span := _RANGE.search(text)) and _NUMBER.search(span[0]) and _NUMBER.search(text, span.end()):
-        text = text[: span.start()] + text[span.end() :]
+def _numbered(text: str, when: str) -> Headline | None:
     number = _NUMBER.search(text)
     if not number:
         return None
     before, after = text[: number.start()], text[number.end() :]
-    if find_when and (date := DATE.search(after)):
-        when, after = date[0], after.replace(date[0], "")
     words = [word for word in (word.strip(_PUNCTUATION) for word in NOT_YET.sub("", before).split()) if word]
-    lead = " ".join(words).lower()
-    if _SINCE.search(before):
-        return Headline(None, lead, released=False)
     name = [word for word in words if not _KEYWORDS.fullmatch(word.lower()) and not _FILLERS.fullmatch(word.lower())]
+    says_more = _IDLE_TAIL.sub("", _ASIDE.sub("", after))
+    says = Headline(
+        None, " ".join(words).lower(), " ".join(name), after.lstrip(")]").rstrip() if says_more else "", when
+    )
+    if _SINCE.search(before):
+        return replace(says, name="", released=False) if len(words) < 6 else None
     if len(name) > 4 or any(_PROSE.fullmatch(word.lower()) for word in name):
         return None
     digits = "dotted" if number["dotted"] else "whole"
-    if _WILDCARD.match(text, number.end(digits)):
-        return Headline(None, lead, " ".join(name), released=False)
-    version = parse_version(number[digits] + number["suffix"].replace("_", "-"))
-    says_more = _IDLE_TAIL.sub("", _ASIDE.sub("", after))
+    if wildcard := _WILDCARD.match(text, number.end(digits)):
+        return replace(says, tail=_IDLE_TAIL.sub("", _ASIDE.sub("", text[wildcard.end() :])), released=False)
+    if not (version := parse_version(number[digits] + number["suffix"].replace("_", "-"))):
+        return None
     # In a longer tail, "pending" is about something else.
     not_yet = NOT_YET.search(" ".join([before, when, *(_ASIDE.findall(after) if says_more else [after])]))
-    tail = after.lstrip(")]").rstrip() if says_more else ""
-    return version and Headline(version, lead, " ".join(name), tail, when, released=not not_yet)
+    return replace(says, version=version, released=not not_yet and (bool(when) or not version.is_snapshot))

@@ -74,12 +74,16 @@ def runs(page: Page) -> list[Run]:
     _check_nesting(page.text)
     # The parser keeps no positions, so each element is told its line.
     lines = zip(page.lines, page.numbers, strict=True)
-    tree = LexborHTMLParser("\n".join(_LOCATED.sub(lambda tag: f"{tag[0]} data-line={n} ", line) for line, n in lines))
+    tree = LexborHTMLParser("\n".join(_located(line, n) for line, n in lines))
     for node in reversed(tree.css(_FURNITURE)):
         if node.tag != "form" or not node.css_first("h1, h2, h3"):
             node.decompose()
     root = tree.css_first("main, [role=main]") or tree.body
     return list(_walk(root)) if root else []
+
+
+def _located(line: str, number: int) -> str:
+    return _LOCATED.sub(lambda tag: f"{tag[0]} data-line={number} ", line)
 
 
 def _check_nesting(text: str) -> None:

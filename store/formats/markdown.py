@@ -21,6 +21,7 @@ _TAG = re.compile(
 )
 _PAIRED_TAG = re.compile(r"<(b|i|p|em|strong|code|tt|kbd|su[bp]|small|h\d|blockquote)>")
 _ALERT = re.compile(r"^\[!([A-Z]+)\]")
+_LINK_ALONE = re.compile(r"\[(?!.*CVE-)[^\[\]]{1,60}\]\([^()\s]*+\)")
 _BOLD = re.compile(r"(\*\*|__)[^*_]{1,80}\1:?")
 _BOLD_RANK = 7
 # The library's inline rules are not linear on every input, and no entry is this long.
@@ -66,7 +67,7 @@ def blocks(text: str, labels: frozenset[str] = frozenset()) -> list[Block]:
             words = _inline(token.content, env) if opener else token.content
             if opener == "td":
                 found[-1][1].append(words)
-            elif opener == "th":
+            elif opener == "th" or (opener == "p" and not items and _LINK_ALONE.fullmatch(token.content)):
                 continue
             elif items and (item := items[-1]) is not None:
                 item.append(words)

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from store.errors import NotNotesError
 from store.formats.document import Document, Item, Section
 from store.formats.headline import Headline, parse_headline
 from store.formats.html import Run
+from store.formats.page import Page
 from store.model import ApiChange, Genre, Kind
 
-_PLUGIN = re.compile(r"((?:openapi|data_parser)/[\w.]+|(?:db)?v0\.0\.\d+)(?: \(.*\))?", re.I)
+_PLUGIN = re.compile(r"((?:openapi|data_parser)/[\w.]{1,40}|(?:db)?v0\.0\.\d{1,4})(?: \(.*\))?", re.I)
 _PATH = re.compile(r"\.[a-z$]|/(?:components|paths)/", re.I)
 _SEGMENT = re.compile(r'"([^"]*)"|([^.\[\]"]+)')
 _POINTER_SEGMENT = re.compile(r'"([^"]*)"|([^/\[\]"]+)')
@@ -70,6 +72,13 @@ def read(runs: Sequence[Run]) -> Document | None:
     return Document(Genre.API, sections, releases[0][0].name)
 
 
+def refuse_bare_text(page: Page) -> None:
+    """Copied from a browser, these notes would pass for the releases' full lists of changes."""
+    top = page.lines[:300]
+    if any(map(_PLUGIN.fullmatch, top)) and any(".components.schemas" in line or ".paths" in line for line in top):
+        raise NotNotesError("it is REST API notes without their markup; save the page as HTML")
+
+
 def _release(run: Run) -> Headline | None:
     says = parse_headline(run.words) if run.tag in ("h1", "h2") else None
     return says if says and says.version and not says.tail and len(says.name.split()) < 2 else None
@@ -77,7 +86,7 @@ def _release(run: Run) -> Headline | None:
 
 def _items(topic: _Topic) -> Iterator[Item]:
     def item(text: str, line: int, change: ApiChange) -> Item:
-        return Item(text, line, topic.plugin[:200], topic.title[:1000], api=change)
+        return Item(text, line, change.plugin, topic.title[:1000], api=change)
 
     stated = _action(topic.title)
     prose = [run for run in topic.runs if not run.row]
@@ -86,9 +95,16 @@ def _items(topic: _Topic) -> Iterator[Item]:
     if topic.title and not introduces and not _GENERIC_HEADING.fullmatch(topic.title):
         yield item(topic.title, topic.line, ApiChange(topic.plugin, stated or Kind.CHANGED))
     for run in prose:
-        yield item(run.words, run.line, ApiChange(topic.plugin, stated or _action(run.words) or Kind.CHANGED))
+        plugin = _plugin_meant(run.words, topic.plugin)
+        yield item(run.words, run.line, ApiChange(plugin, stated or _action(run.words) or Kind.CHANGED))
     for text, line, change in _changes(_rows(topic.runs), topic, stated):
         yield item(text, line, change)
+
+
+def _plugin_meant(notice: str, headed: str) -> str:
+    """A plugin that has been removed has no heading left, so its notice stands under another's."""
+    named = re.match(r"The (?:db)?(v0\.0\.\d{1,4}) plugin", notice)
+    return re.sub(r"v0\.0\.\d+", named[1], headed) if named else headed
 
 
 def _rows(runs: list[Run]) -> list[_Row]:
@@ -110,7 +126,7 @@ def _values(cell: Run) -> list[tuple[str, int]]:
 
 
 def _changes(rows: list[_Row], topic: _Topic, stated: Kind | None) -> Iterator[tuple[str, int, ApiChange]]:
-    position = 0
+    position, parent = 0, ""
     while position < len(rows):
         row, *following = rows[position : position + 2]
         position += 1
@@ -123,7 +139,12 @@ def _changes(rows: list[_Row], topic: _Topic, stated: Kind | None) -> Iterator[t
             continue
         for value, line in row.values:
             text = f"{row.label}: {value}" if row.label else value
-            yield f"{text} {row.target}".rstrip(), line, _change(row, value, topic.plugin, stated)
+            change = _change(row, value, topic.plugin, stated)
+            if row.label.lower().startswith("new parent"):
+                parent = change.path
+            elif parent and change.path and row.label.lower().startswith("subordinated"):
+                change = replace(change, new_path=".".join([parent[:1000], *change.path.split(".")[-2:]]))
+            yield f"{text} {row.target}".rstrip(), line, change
 
 
 def _is_rename(row: _Row, following: _Row, title: str) -> bool:

@@ -17,7 +17,7 @@ class Role(Enum):
 class Block(NamedTuple):
     role: Role
     text: str
-    index: int  # of its first line within the body
+    offset: int  # of its first line within the body
     depth: int = 0  # a title's rank or a bullet's nesting; the lower, the further out
 
 
@@ -25,7 +25,7 @@ class Placed(NamedTuple):
     """An entry whose line is still counted from the top of its body."""
 
     text: str
-    index: int
+    offset: int
     scope: str
     heading: str
     notice: bool
@@ -67,7 +67,7 @@ def is_label(text: str) -> bool:
 
 def numbered(entries: Sequence[Placed], numbers: Sequence[int]) -> tuple[Item, ...]:
     return tuple(
-        [Item(text, numbers[index], scope, heading, notice) for text, index, scope, heading, notice in entries]
+        [Item(text, numbers[offset], scope, heading, notice) for text, offset, scope, heading, notice in entries]
     )
 
 
@@ -105,10 +105,10 @@ def _in_role(block: Block, following: Block | None) -> Block:
         return block
     text = block.text
     before_bullets = following is not None and following.role is Role.BULLET
-    if (is_category(text) and text[-1] != ".") or (is_label(text) and (before_bullets or text[-1] == ":")):
-        # "Bug fixes", with nothing under it, is all that some releases say.
-        if following is not None or text[-1] == ":":
-            return block._replace(role=Role.TITLE, depth=_LABEL_RANK + (not is_category(text)))
+    # "Bug fixes", with nothing under it, is all that some releases say.
+    heads_more = before_bullets or (following is not None and is_category(text) and text[-1] != ".")
+    if is_label(text) and (heads_more or text[-1] == ":"):
+        return block._replace(role=Role.TITLE, depth=_LABEL_RANK + (not is_category(text)))
     return block._replace(depth=-2)
 
 
@@ -125,7 +125,7 @@ def _placed(block: Block, titles: list[Block], parents: list[Block]) -> Placed:
         else:
             scopes = [*scopes, parent.text] if is_label(parent.text) else [parent.text]
     notice = block.role is Role.PARAGRAPH and bool(_NOTICE.match(block.text))
-    return Placed(block.text, block.index, _joined(scopes), _joined(headings), notice)
+    return Placed(block.text, block.offset, _joined(scopes), _joined(headings), notice)
 
 
 def _joined(texts: list[str]) -> str:

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
+from store.catalog import Catalog
 from store.errors import NotNotesError
 from store.formats.bodies import read_items
 from store.formats.dates import DATE, find_date, read_date
@@ -20,8 +22,13 @@ _RPM_NAME = re.compile(r"^Name *: *([\w.+-]+)$", re.M | re.I)
 _MACRO = re.compile(r"%\{\??dist\}")
 
 
-def read(page: Page) -> Document | None:
-    return _debian(page) or _rpm(page)
+def read(page: Page, name: str, catalog: Catalog) -> Document | None:
+    if document := _debian(page):
+        return document
+    if sections := _rpm(page):
+        package = _rpm_package(page, name, catalog)
+        return Document(Genre.CHANGES, sections, package and f"{package}-rpm")
+    return None
 
 
 def _debian(page: Page) -> Document | None:
@@ -41,7 +48,7 @@ def _debian(page: Page) -> Document | None:
     return Document(Genre.CHANGES, tuple(sections), f"{headings[0][1][1].lower()}-debian") if sections else None
 
 
-def _rpm(page: Page) -> Document | None:
+def _rpm(page: Page) -> tuple[Section, ...] | None:
     """A spec file's %changelog, or what `rpm -q --changelog` prints."""
     headings = [
         (index, date)
@@ -67,9 +74,19 @@ def _rpm(page: Page) -> Document | None:
         if "%changelog" in preamble.text.lower() or not preamble.text.strip():
             raise NotNotesError("its changelog entries name no versions")
         return None
-    name = _RPM_NAME.search(preamble.text)
-    sections = tuple(replace(section, items=tuple(items)) for section, items in groups)
-    return Document(Genre.CHANGES, sections, f"{name[1].lower()}-rpm" if name else "")
+    return tuple(replace(section, items=tuple(items)) for section, items in groups)
+
+
+def _rpm_package(page: Page, name: str, catalog: Catalog) -> str:
+    """`rpm -q` does not name the package, and a file called "slurm.txt" must not pass for upstream's notes."""
+    if stated := _RPM_NAME.search(page.text):
+        return stated[1].lower()
+    for part in reversed(name.split("/")[-2:]):
+        words = re.findall(r"[a-z][a-z\d]*", part.lower())
+        for guess in (*map("-".join, pairwise(words)), *words):
+            if product := catalog.find(guess):
+                return product.name.removesuffix("-rpm")
+    return ""
 
 
 def _rpm_version(byline: str) -> Version | None:

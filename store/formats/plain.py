@@ -9,7 +9,8 @@ from store.formats.page import indent_of
 _RULE = re.compile(r"([-=~^*_#+\"'`.])\1{2,}+")
 # "b - " is a type code, which some files have in place of a bullet.
 _BULLET = re.compile(
-    r" *+(?:(?P<sign>--?|\*\*?|[+o#–—]|=>)(?: +|$)|(?P<dot>[•·‣◦▪●○■]) *|(?P<code>[a-z] -) +|(?P<number>\(?\d{1,3}[.)]) +)"
+    r" *+(?:(?P<sign>--?|\*\*?|[+o#–—]|=>)(?: +|$)|(?P<dot>[•·‣◦▪●○■]) *"
+    r"|(?P<code>[a-z] -) +|(?P<number>\(?\d{1,3}[.)]) +)"
 )
 _TITLE = re.compile(r"(#{2,7}|={2,6}) +(\S.*)")
 _FIELD = re.compile(r"\w{1,20} *: ")
@@ -47,11 +48,15 @@ class _Reader:
     def read(self) -> list[Block]:
         above = ""
         for index, line in enumerate(self._lines):
-            if is_rule(line):
-                line = ""
-            elif line and (self._title(index, above) or not (self._bullet(index) or self._prose(index, above))):
-                line = ""
-            above = line
+            if not line or is_rule(line) or self._title(index, above):
+                above = ""
+            elif self._bullet(index):
+                above = line
+            elif self._label(index, above):
+                above = ""
+            else:
+                self._prose(index, above)
+                above = line
         return [Block(d.role, " ".join(" ".join(d.parts).split()), d.index, d.depth) for d in self._drafts]
 
     def _line(self, index: int) -> str:
@@ -78,9 +83,9 @@ class _Reader:
             return False
         indent = indent_of(line)
         marker = match["sign"] or match["dot"] or str(match.lastgroup)
-        if marker in ("code", "number", "#") and self._open and self._open[0].marker != marker:
-            if indent > self._open[0].indent or marker == "#":
-                return False  # within an entry, these are part of its words
+        in_other_list = self._open and self._open[0].marker != marker
+        if in_other_list and (marker == "#" or (marker in ("code", "number") and indent > self._open[0].indent)):
+            return False  # within an entry, these are part of its words
         self._close_for(marker, indent)
         draft = _Draft(Role.BULLET, index, indent, [line[match.end() :]], 2 * len(self._open), marker)
         self._open.append(draft)
@@ -100,15 +105,18 @@ class _Reader:
             self._open.pop()
         del self._open[_DEEPEST:]
 
-    def _prose(self, index: int, above: str) -> bool:
-        """Add a line to the entry that it continues, or start a paragraph. False if nothing can continue it."""
+    def _label(self, index: int, above: str) -> bool:
+        line = self._lines[index]
+        if (self._open and self._open[0].indent < indent_of(line)) or not self._is_label(index, above):
+            return False
+        self._start_paragraph(index)
+        return True
+
+    def _prose(self, index: int, above: str) -> None:
+        """Add a line to the entry that it continues, or start a paragraph."""
         line = self._lines[index]
         text, indent = line.lstrip(), indent_of(line)
         owner = next((draft for draft in reversed(self._open) if draft.indent < indent), None)
-        if not owner and self._is_label(index, above):
-            self._open = []
-            self._drafts.append(_Draft(Role.PARAGRAPH, index, indent, [text]))
-            return False
         last = self._drafts[-1] if self._drafts else None
         if not owner and last and (self._continues(last, line, above) if above else self._resumes(last, line)):
             owner = last
@@ -116,9 +124,12 @@ class _Reader:
             owner.parts.append(text)
             owner.hangs |= indent > owner.indent
         else:
-            self._open = []
-            self._drafts.append(_Draft(Role.PARAGRAPH, index, indent, [text]))
-        return True
+            self._start_paragraph(index)
+
+    def _start_paragraph(self, index: int) -> None:
+        line = self._lines[index]
+        self._open = []
+        self._drafts.append(_Draft(Role.PARAGRAPH, index, indent_of(line), [line.lstrip()]))
 
     def _is_label(self, index: int, above: str) -> bool:
         line, below = self._lines[index], self._line(index + 1)
