@@ -30,7 +30,7 @@ def make_client(
         AsyncRateLimitErrorRetryHandler(max_retry_count=10),
     ]
     client = AsyncWebClient(
-        settings.slack_bot_token and settings.slack_bot_token.get_secret_value(),
+        settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else None,
         base_url=str(settings.slack_api_url),
         ssl=_trust(settings),
         session=session,

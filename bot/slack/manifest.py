@@ -1,0 +1,76 @@
+"""The Slack app's definition. Each site creates its own app from it."""
+
+import json
+import re
+from typing import Any
+from urllib.parse import quote
+
+from store.errors import RelbotError
+
+EVENTS_PATH = "/slack/events"
+
+# Each scope, and what does not work without it.
+SCOPES = {
+    "app_mentions:read": "answering mentions",
+    "channels:history": "checking that a digest is not posted twice in a public channel",
+    "channels:read": "checking that a public team channel is not shared externally",
+    "chat:write": "posting answers and digests",
+    "commands": "the /relbot command",
+    "files:read": "reading attached notes and configuration",
+    "files:write": "sending reports and timelines",
+    "groups:history": "checking that a digest is not posted twice in a private channel",
+    "groups:read": "checking that a private team channel is not shared externally",
+    "im:history": "answering direct messages",
+    "im:write": "sending watches and private files",
+    "users:read": "knowing who is an admin, and their time zone",
+}
+# They expose everyone's messages in the bot's channels, so a site may withhold them.
+OPTIONAL_SCOPES = frozenset({"channels:history", "groups:history"})
+
+
+def manifest(http_url: str | None = None) -> dict[str, Any]:
+    """For Socket Mode, or for HTTP mode at a public address."""
+    url = http_url and _request_url(http_url)
+    request_url = {"request_url": url} if url else {}
+    command = {
+        "command": "/relbot",
+        "description": "Ask about release notes",
+        "usage_hint": "when was the SIGPIPE bug fixed",
+        "should_escape": True,
+    }
+    return {
+        "display_information": {
+            "name": "relbot",
+            "description": "Has read every release note of your HPC stack",
+            "background_color": "#1f3a5f",
+        },
+        "features": {
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
+            "bot_user": {"display_name": "relbot", "always_online": True},
+            "slash_commands": [command | ({"url": url} if url else {})],
+        },
+        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "settings": {
+            "event_subscriptions": {"bot_events": ["app_home_opened", "app_mention", "message.im"], **request_url},
+            "interactivity": {"is_enabled": True, **request_url},
+            "org_deploy_enabled": False,
+            "socket_mode_enabled": not url,
+            "token_rotation_enabled": False,
+        },
+    }
+
+
+def create_link(manifest: dict[str, Any]) -> str:
+    """The page at Slack that creates an app from a manifest."""
+    encoded = quote(json.dumps(manifest, separators=(",", ":")), safe="")
+    return f"https://api.slack.com/apps?new_app=1&manifest_json={encoded}"
+
+
+def _request_url(address: str) -> str:
+    if not re.fullmatch(r"https://[^/\s]\S*", address):
+        raise RelbotError("Slack sends requests only to an https:// address, such as https://relbot.example.org.")
+    return address.rstrip("/").removesuffix(EVENTS_PATH) + EVENTS_PATH
