@@ -26,6 +26,7 @@ class Upstream(_Table):
     tags: re.Pattern[str] | None = None  # matches a whole release tag
     tag_version: str = r"\1"  # the version that a matching tag stands for, from the pattern's groups
     history: bool = False  # whether to link entries to commits
+    ancestry_since: datetime.date | None = None  # older commits were imported without their merges
 
     @property
     def location(self) -> str:
@@ -45,8 +46,6 @@ class Upstream(_Table):
             except (re.error, IndexError):
                 raise ValueError("tags needs a group in brackets for each one that tag_version uses") from None
         return self
-
-    ancestry_since: datetime.date | None = None  # older commits were imported without their merges
 
 
 class Links(_Table):

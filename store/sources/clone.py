@@ -34,8 +34,8 @@ _SETTINGS = {
 
 
 class Clone:
-    def __init__(self, product: Product, upstream: Upstream, url: str, folder: Path, progress: Progress) -> None:
-        self.path = folder.absolute() / f"{product.name}.git"
+    def __init__(self, product: Product, upstream: Upstream, url: str, path: Path, progress: Progress) -> None:
+        self.path = path
         self._product = product
         self._upstream = upstream
         self._url = url

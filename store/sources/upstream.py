@@ -36,6 +36,10 @@ def fetch(product: Product, mirror: str | None, folder: Path, known: str, progre
         raise SourceError(f"Cannot read {product.title} from {without_credentials(location)}: {cause}.") from None
 
 
+def clone_folder(folder: Path, product: str) -> Path:
+    return folder.absolute() / f"{product}.git"
+
+
 @dataclass(frozen=True)
 class _Source:
     product: Product
@@ -77,7 +81,9 @@ class _Source:
     def _from_remote_git(self, folder: Path) -> Fetched | None:
         if not _SUPPORTED_REMOTE.fullmatch(self.location):
             raise SourceError("a repository is a path, or an https, http, ssh, git or file URL")
-        clone = Clone(self.product, self.upstream, self.location, folder, self.progress)
+        clone = Clone(
+            self.product, self.upstream, self.location, clone_folder(folder, self.product.name), self.progress
+        )
         advertised = clone.advertised()
         mark = self._fingerprint(repr(advertised))
         if mark == self.known:

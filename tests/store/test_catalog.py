@@ -1,9 +1,12 @@
+import re
 from collections import Counter
 from datetime import date
+from pathlib import Path
 
 import pytest
 
 from store.catalog import Catalog
+from store.catalog.product import Product
 from store.errors import RelbotError
 
 CATALOG = Catalog()
@@ -14,6 +17,15 @@ CATALOG = Catalog()
 )
 def test_a_product_is_found_however_it_is_typed(typed, name):
     assert CATALOG.find(typed).name == name
+
+
+@pytest.mark.parametrize(
+    ("file_name", "name"),
+    [("flux-sched-0.40_NEWS.md", "flux-sched"), ("Open_MPI5.rst", "openmpi"), ("all.txt", None), ("slurm-pmix", None)],
+)
+def test_a_file_name_can_name_one_product(file_name, name):
+    found = CATALOG.named_in(file_name)
+    assert (found and found.name) == name
 
 
 def test_every_name_leads_to_its_own_product():
@@ -85,3 +97,11 @@ def test_a_faulty_product_file_is_named_with_its_fault(tmp_path, text, cause):
     (tmp_path / "tool.toml").write_text(text)
     with pytest.raises(RelbotError, match=rf"tool\.toml.*{cause}"):
         Catalog(tmp_path)
+
+
+def test_the_manual_names_every_product_and_every_key():
+    manual = (Path(__file__).parents[2] / "docs/sources.md").read_text()
+    schema = Product.model_json_schema()
+    keys = {key for table in (schema, *schema["$defs"].values()) for key in table["properties"]}
+    names = keys | {product.name for product in CATALOG}
+    assert [name for name in names if not re.search(rf"`\[?{name}\b|\b{name} = ", manual)] == []
