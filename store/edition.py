@@ -69,10 +69,21 @@ def read(db: Tables, product: Product) -> ProductNotes:
     ]
     sources = [Source(name, url) for _, _, name, url in rows("sources")]
     entries, owned = [], defaultdict(list)
-    for _, _, owner, release, source, genre, kind, text, line, scope, heading, doubtful, action, path, to in rows("entries"):
+    for _, _, owner, release, source, genre, kind, text, line, scope, heading, doubtful, action, path, to in rows(
+        "entries"
+    ):
         api = action and ApiChange(scope, _KINDS[action], path, to, generated=owner is None)
         entry = Entry(
-            releases[release], _GENRES[genre], _KINDS[kind], text, sources[source], line, scope, heading, bool(doubtful), api
+            releases[release],
+            _GENRES[genre],
+            _KINDS[kind],
+            text,
+            sources[source],
+            line,
+            scope,
+            heading,
+            bool(doubtful),
+            api,
         )
         entries.append(entry)
         owned[owner].append(entry)

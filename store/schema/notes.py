@@ -46,6 +46,7 @@ def create(db: Database) -> None:
         },
         pk=("product", "sha"),
     )
+    db.table("commits").create_index(["product", "family"])
     db.table("tickets").create({"product": str, "ticket": str, "sha": str}, pk=("product", "ticket", "sha"))
 
     db.table("products").create(

@@ -1,0 +1,211 @@
+"""The `relbot` command. Each command imports what it needs, so that `--help` and `ask` start quickly."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from store.errors import RelbotError
+
+if TYPE_CHECKING:
+    from store.outcome import Outcome
+    from store.store import Store
+
+app = typer.Typer(
+    help="Ask release notes when something was fixed, whether you have the fix, and what an upgrade breaks.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except RelbotError as error:
+        sys.exit(f"relbot: {error}")
+
+
+@app.command()
+def demo(notes: Annotated[list[str] | None, Argument(help="Real notes to use instead of the sample.")] = None) -> None:
+    """Show a few answers and a digest, from a throw-away database."""
+    from bot.demo import run_demo
+
+    run_demo(notes or [])
+
+
+@app.command()
+def ingest(
+    locations: Annotated[list[str], Argument(metavar="PATH_OR_URL...", help="Files, folders, URLs, or - for stdin.")],
+    product: Annotated[str | None, Option(help="The product, where the notes do not name it.")] = None,
+) -> None:
+    """Read release notes."""
+    from bot.terminal.progress import progress
+    from store import loading
+    from store.sources.files import read_location
+
+    store = _store()
+    with progress() as show:
+        outcomes = loading.ingest(store, (found for each in locations for found in read_location(each)), product, show)
+    _report(outcomes, store)
+
+
+@app.command()
+def sync(
+    products: Annotated[
+        list[str] | None, Argument(metavar="[PRODUCT]...", help="Default: all that are followed.")
+    ] = None,
+    repo: Annotated[str | None, Option(metavar="URL_OR_PATH", help="A mirror to use from now on.")] = None,
+) -> None:
+    """Follow products upstream, and bring their notes up to date."""
+    from bot.terminal.progress import progress
+    from store import loading
+
+    if repo and len(products or ()) != 1:
+        raise RelbotError("--repo is the mirror of one product. Name it: relbot sync slurm --repo ...")
+    store = _store()
+    if not (names := products or list(store.follows.all())):
+        known = ", ".join(each.name for each in store.catalog if each.upstream)
+        raise RelbotError(f"Nothing is followed yet. Name a product: {known}.")
+    with progress() as show:
+        outcomes = [loading.sync(store, name, repo, show) for name in names]
+    _report(outcomes, store)
+
+
+@app.command()
+def forget(what: Annotated[str, Argument(metavar="DOCUMENT_OR_PRODUCT")]) -> None:
+    """Undo an ingest or a sync. Clusters and digests stay."""
+    from store import loading
+
+    store = _store()
+    _report(loading.forget(store, what), store)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def ask(
+    words: Annotated[list[str], Argument(metavar="TEXT", help="With -, a question a line from standard input.")],
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object for each question.")] = False,
+    attach: Annotated[list[str] | None, Option(metavar="FILE", help="A file to send with the question.")] = None,
+    whole: Annotated[bool, Option("--all", help="Show every item of long lists.")] = False,
+    save: Annotated[Path | None, Option(metavar="FILE", help="Write the full report, plan or picture.")] = None,
+) -> None:
+    """Ask anything that can be typed in Slack."""
+    from bot.terminal.session import Session
+    from store.sources.fetched import Unreadable
+    from store.sources.files import read_location
+
+    attached = []
+    for found in (found for location in attach or () for found in read_location(location)):
+        if isinstance(found, Unreadable):
+            raise RelbotError(f"{found.name} cannot be attached: {found.reason}.")
+        attached.append(found)
+    session, failed = Session(_store()), False
+    for text in filter(str.strip, _standard_input()) if words == ["-"] else [" ".join(words)]:
+        answer = session.ask(text, attached)
+        failed = answer.intent == "error" and words != ["-"]
+        if as_json:
+            session.show_json(answer)
+        else:
+            session.show(answer, whole=whole, more="(--all shows them)")
+        if save and not failed:
+            session.save(answer, save)
+            print(f"Wrote {save}.", file=sys.stderr)
+        elif answer.file and not as_json:
+            print(f"Add --save {answer.file.name} to write it to a file.", file=sys.stderr)
+    raise typer.Exit(int(failed))
+
+
+@app.command()
+def chat() -> None:
+    """Ask as a conversation, with follow-up questions."""
+    from bot.terminal.session import Session
+
+    Session(_store()).chat()
+
+
+@app.command()
+def export(product: Annotated[str | None, Option(help="Only this product.")] = None) -> None:
+    """Print every entry as JSON Lines."""
+    from bot.terminal.records import entry_record
+
+    store = _store()
+    chosen = [notes for notes in store.library() if not product or notes.product.name == store.product(product).name]
+    if product and not chosen:
+        raise RelbotError(f'No notes of "{product}" are loaded.')
+    for notes in chosen:
+        sys.stdout.writelines(json.dumps(entry_record(entry)) + "\n" for entry in notes.entries)
+
+
+@app.command()
+def serve() -> None:
+    """Run the Slack bot, its digests and its syncing."""
+    from bot import serve as server
+    from bot.settings import load_settings
+
+    server.serve(load_settings())
+
+
+@app.command()
+def manifest(
+    http_url: Annotated[str | None, Option(metavar="URL", help="Where Slack reaches the bot, in HTTP mode.")] = None,
+) -> None:
+    """Print the Slack app's manifest, and a link that creates the app from it."""
+    from bot.slack.manifest import create_link
+    from bot.slack.manifest import manifest as app_manifest
+
+    described = app_manifest(http_url)
+    print(json.dumps(described, indent=2))
+    print(f"\nCreate the app from it: {create_link(described)}", file=sys.stderr)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the set-up, and say how to mend each fault."""
+    from bot.doctor import diagnose
+    from bot.settings import load_settings
+
+    healthy = True
+    for check in diagnose(load_settings()):
+        print(f"ok    {check.what}" if check.ok else f"FAULT {check.what}\n      {check.mend}", flush=True)
+        healthy &= check.ok
+    raise typer.Exit(int(not healthy))
+
+
+@app.command()
+def backup(file: Path) -> None:
+    """Write a consistent copy of the database, even while the bot runs."""
+    from bot.settings import load_settings
+    from store.database import Database
+
+    path = load_settings().relbot_db
+    if not path.exists():
+        raise RelbotError(f"There is no database at {path} to back up. Check RELBOT_DB.")
+    Database(path).backup(file)
+    print(f"Wrote {file}. To restore it, stop the bot and put it in place of {path}.")
+
+
+def _store() -> "Store":
+    from bot.settings import load_settings
+    from store.store import Store
+
+    return Store(load_settings().relbot_db)
+
+
+def _standard_input() -> Iterator[str]:
+    return (line.decode(errors="replace") for line in sys.stdin.buffer)
+
+
+def _report(outcomes: Sequence["Outcome"], store: "Store") -> None:
+    from handlers.loading import outcome_line
+    from handlers.plain import line_text
+    from store.outcome import Result
+
+    for outcome in outcomes:
+        print(line_text(outcome_line(outcome)), file=sys.stderr if outcome.result is Result.FAILED else sys.stdout)
+    print(f"Database: {store.database.path}")
+    raise typer.Exit(int(any(outcome.result is Result.FAILED for outcome in outcomes)))

@@ -1,0 +1,1 @@
+"""The same answers, drawn in a terminal."""

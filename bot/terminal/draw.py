@@ -1,0 +1,66 @@
+"""An Answer on the screen. Text from notes is never read as markup, and never carries control characters."""
+
+import re
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from handlers.answer import Answer, Code, Line, Link, Listing, Note, Paragraph, Quote, Strong
+from handlers.plain import span_text
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("", text)
+
+
+def draw(console: Console, answer: Answer, *, whole: bool = False, more: str = "") -> None:
+    """`more` says how to see what a list holds back."""
+    console.print(Text(printable(answer.headline), "bold"))
+    for block in (*answer.blocks, *([answer.others] if whole and answer.others else [])):
+        match block:
+            case Paragraph(line):
+                console.print(_text(line, console))
+            case Note(line):
+                console.print(_text(line, console), style="dim")
+            case Quote(text):
+                console.print(_hanging(">", [Text(printable(text), "italic")]))
+            case Listing(title, items, shown):
+                shown = len(items) if whole else shown
+                if title:
+                    console.print(Text(f"\n{printable(title)}", "bold"))
+                if shown:
+                    console.print(_hanging("•", [_text(item, console) for item in items[:shown]]))
+                if len(items) > shown:
+                    console.print(Text(f"  … {len(items) - shown:,} more {more}".rstrip(), "dim"))
+    if answer.others and not whole:
+        console.print(Text(f"{answer.others.title}: {len(answer.others.items)} {more}".rstrip(), "dim"))
+
+
+def _hanging(mark: str, texts: list[Text]) -> RenderableType:
+    table = Table.grid(padding=(0, 1))
+    table.add_column()
+    table.add_column(overflow="fold")
+    for text in texts:
+        table.add_row(mark, text)
+    return table
+
+
+def _text(line: Line, console: Console) -> Text:
+    text = Text()
+    for span in line:
+        words = printable(span_text(span))
+        match span:
+            case Link(_, url):
+                text.append(
+                    words, f"underline link {printable(url).replace(' ', '%20')}" if console.is_terminal else ""
+                )
+            case Strong():
+                text.append(words, "bold")
+            case Code():
+                text.append(words if console.is_terminal else f"`{words}`", "cyan")
+            case _:
+                text.append(words)
+    return text

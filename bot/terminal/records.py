@@ -1,0 +1,36 @@
+"""Answers and entries as JSON objects, for `ask --json` and `export`."""
+
+from typing import Any
+
+from handlers.answer import Answer
+from handlers.plain import as_text
+from store.library import Library
+from store.model import Change, Entry, Release
+
+
+def answer_record(answer: Answer, library: Library) -> dict[str, Any]:
+    return {
+        "intent": answer.intent,
+        "headline": answer.headline,
+        "verdict": answer.verdict,
+        "confidence": answer.confidence,
+        "matches": [_match(change, library) for change in answer.matches],
+        "text": as_text(answer),
+    }
+
+
+def entry_record(entry: Entry) -> dict[str, Any]:
+    record = {"product": entry.release.product, **_release(entry.release), "released": entry.release.released}
+    record |= {"kind": entry.kind, "text": entry.text, "scope": entry.scope, "heading": entry.heading}
+    return record | {"document": entry.source.name, "line": entry.line or None, "doubtful": entry.doubtful}
+
+
+def _match(change: Change, library: Library) -> dict[str, Any]:
+    releases = library.products[change.product].judge.first_releases(change)
+    found = {"product": change.product, "text": change.text, "url": change.entries[0].url}
+    return found | {"releases": [_release(release) for release in releases]}
+
+
+def _release(release: Release) -> dict[str, Any]:
+    date = release.date and release.date.isoformat()
+    return {"version": release.version.label, "platform": release.platform, "date": date}

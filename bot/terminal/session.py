@@ -1,0 +1,98 @@
+"""Asking from a terminal. Whoever runs it is an admin, and nobody else sees the reply."""
+
+import getpass
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bot.terminal.records import answer_record
+from handlers.answer import Answer, IngestJob, Subject, SyncJob
+from handlers.loading import report
+from handlers.plain import as_markdown
+from handlers.question import Asker, Place, Question, Upload
+from handlers.respond import respond
+from store.errors import RelbotError
+from store.sources.fetched import RawDocument
+from store.store import Store
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+class Session:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._asker = Asker(getpass.getuser(), admin=True)
+        self._subject: Subject | None = None
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console
+
+        # Piped output is not wrapped, so that grep finds a whole entry.
+        console = Console(highlight=False)
+        return console if console.is_terminal else Console(highlight=False, soft_wrap=True)
+
+    def ask(self, text: str, attached: Sequence[RawDocument] = (), *, follow_up: bool = False) -> Answer:
+        uploads = tuple(Upload(each.name, each.data) for each in attached)
+        place = Place(private=True, direct=True)
+        question = Question(text, self._asker, place, uploads, self._subject if follow_up else None)
+        answer = respond(question, self._store, datetime.now(UTC))
+        self._subject = answer.subject or self._subject
+        return self._run(answer, answer.job, attached) if answer.job else answer
+
+    def show(self, answer: Answer, *, whole: bool = False, more: str = "") -> None:
+        from bot.terminal.draw import draw
+
+        draw(self.console, answer, whole=whole, more=more)
+
+    def show_json(self, answer: Answer) -> None:
+        print(json.dumps(answer_record(answer, self._store.library())), flush=True)
+
+    def save(self, answer: Answer, path: Path) -> None:
+        """Write the answer's file, or else all of it as Markdown."""
+        try:
+            path.write_bytes(answer.file.make() if answer.file else as_markdown(answer).encode())
+        except OSError as error:
+            raise RelbotError(f"{path} cannot be written: {error.strerror}.") from error
+
+    def chat(self) -> None:
+        import readline  # noqa: F401 (importing it gives input() history and editing)
+
+        self.console.print(
+            'Ask a question, or type "help". "more" shows all of an answer, "save FILE" writes it, "quit" ends.'
+        )
+        answer = None
+        while True:
+            try:
+                text = input("\nrelbot> ").strip()
+            except (EOFError, KeyboardInterrupt):
+                print()
+                return
+            if text in ("quit", "exit"):
+                return
+            try:
+                if answer and text == "more":
+                    self.show(answer, whole=True)
+                elif answer and len(words := text.split()) == 2 and words[0] == "save":
+                    self.save(answer, Path(words[1]).expanduser())
+                elif text:
+                    answer = self.ask(text, follow_up=True)
+                    self.show(answer, more='(type "more")')
+            except RelbotError as error:
+                print(error)
+
+    def _run(self, answer: Answer, job: SyncJob | IngestJob, attached: Sequence[RawDocument]) -> Answer:
+        from store import loading
+        from store.outcome import Result
+
+        if isinstance(job, SyncJob):
+            outcomes = [loading.sync(self._store, job.product)]
+        else:
+            outcomes = loading.ingest(self._store, attached, job.product)
+        failed = any(outcome.result is Result.FAILED for outcome in outcomes)
+        return replace(report(outcomes), intent="error" if failed else answer.intent)

@@ -1,0 +1,22 @@
+"""What came of an ingest, a sync or a forget."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Result(Enum):
+    READ = auto()
+    UNCHANGED = auto()
+    FORGOTTEN = auto()
+    FAILED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    name: str  # of the document, or of the product for a sync
+    result: Result
+    product: str = ""  # its title
+    releases: int = 0
+    entries: int = 0
+    span: str = ""  # "0.2.0 to 0.2.17"
+    problem: str = ""  # why it failed, or what a sync had to pass over

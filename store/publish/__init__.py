@@ -1,0 +1,1 @@
+"""Documents and git history in, one product's merged notes out."""
