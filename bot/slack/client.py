@@ -20,6 +20,15 @@ from store.sources.credentials import without_credentials
 CALL_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
 
 
+class SetupError(RelbotError):
+    """A setting keeps relbot from Slack."""
+
+    def __init__(self, fault: str, mend: str) -> None:
+        super().__init__(f"{fault}. {mend}")
+        self.fault = fault
+        self.mend = mend
+
+
 def make_client(
     settings: Settings, *, retries: bool = True, session: aiohttp.ClientSession | None = None
 ) -> AsyncWebClient:
@@ -62,4 +71,5 @@ def _trust(settings: Settings) -> ssl.SSLContext | None:
     try:
         return ssl.create_default_context(cafile=settings.ssl_cert_file)
     except OSError:
-        raise RelbotError(f"SSL_CERT_FILE: {settings.ssl_cert_file} holds no readable PEM certificate.") from None
+        fault = f"{settings.ssl_cert_file} holds no readable certificate"
+        raise SetupError(fault, "Set SSL_CERT_FILE to a PEM bundle.") from None

@@ -1,0 +1,89 @@
+"""Sync and ingest, each in a child process: a busy thread would slow every answer, and a busy process does not."""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from handlers.answer import Answer, IngestJob, SyncJob
+from handlers.loading import report
+from handlers.question import Upload
+from store import loading
+from store.errors import RelbotError
+from store.outcome import Outcome
+from store.sources.fetched import RawDocument, fingerprint
+from store.store import Store
+
+_STOPPED = "relbot was stopped before that was done. Nothing was lost; ask again when it is back."
+
+
+class Jobs:
+    """Runs one job at a time. `finished` is set after each, for whoever must then look at the notes."""
+
+    def __init__(self, database: Path) -> None:
+        self.finished = asyncio.Event()
+        self._database = database
+        self._turn = asyncio.Lock()
+        self._child: asyncio.subprocess.Process | None = None
+        self._stopping = False
+
+    async def run(self, job: SyncJob | IngestJob, uploads: Sequence[Upload] = ()) -> Answer:
+        async with self._turn:
+            try:
+                return report(await self._in_child(job, uploads))
+            finally:
+                self.finished.set()
+
+    async def stop(self) -> None:
+        """A job publishes in one transaction, so one that is cut short leaves the notes as they were."""
+        self._stopping = True
+        if self._child and self._child.returncode is None:
+            self._child.terminate()
+            await self._child.wait()
+
+    async def _in_child(self, job: SyncJob | IngestJob, uploads: Sequence[Upload]) -> list[Outcome]:
+        if self._stopping:
+            raise RelbotError(_STOPPED)
+        # -P keeps the working directory off the import path. Neither the child nor its git has any use for tokens.
+        self._child = child = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", __name__),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            env={name: value for name, value in os.environ.items() if not name.upper().startswith("SLACK_")},
+            start_new_session=True,
+        )
+        output, _ = await child.communicate(pickle.dumps((self._database, job, uploads)))
+        if child.returncode:
+            died = f"Reading the notes ended with status {child.returncode}. Nothing was lost; see relbot's log."
+            raise RelbotError(_STOPPED if self._stopping else died)
+        result: list[Outcome] | RelbotError = pickle.loads(output)
+        if isinstance(result, RelbotError):
+            raise result
+        return result
+
+
+def _perform(store: Store, job: SyncJob | IngestJob, uploads: Sequence[Upload]) -> list[Outcome]:
+    if isinstance(job, SyncJob):
+        return [loading.sync(store, job.product)]
+    # The content is part of the origin, or one readme.txt would replace another.
+    documents = [RawDocument(f"slack:{fingerprint(each.data)}/{each.name}", each.name, each.data) for each in uploads]
+    return loading.ingest(store, documents, job.product)
+
+
+def _child_main() -> None:
+    os.nice(10)
+    # Leaving by an exception lets a running git be stopped too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    database, job, uploads = pickle.load(sys.stdin.buffer)
+    try:
+        pickle.dump(_perform(Store(database), job, uploads), results)
+    except RelbotError as error:
+        pickle.dump(error, results)
+
+
+if __name__ == "__main__":
+    _child_main()

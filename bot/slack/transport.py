@@ -1,0 +1,55 @@
+"""The two ways for requests to come in: a socket that the bot opens, or signed HTTP requests."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+
+from bot.slack.manifest import EVENTS_PATH
+
+# A dead link is noticed, and replaced, within a few of these.
+PING_SECONDS = 3.0
+
+
+class Socket:
+    def __init__(self, app: AsyncApp, token: str) -> None:
+        logger = logging.getLogger("slack_sdk.socket_mode")
+        self._client = AsyncSocketModeHandler(app, token, logger, ping_interval=PING_SECONDS).client
+        self._client.proxy = app.client.proxy
+
+    @asynccontextmanager
+    async def connected(self) -> AsyncIterator[None]:
+        """Connects in the background, and again whenever the link is lost."""
+        tasks = [asyncio.create_task(each) for each in (self._client.connect(), self._expire_addresses())]  # type: ignore[no-untyped-call]
+        try:
+            yield
+        finally:
+            await self._client.close()  # type: ignore[no-untyped-call]
+            for task in tasks:
+                task.cancel()
+
+    async def is_open(self) -> bool:
+        return await self._client.is_connected()
+
+    async def _expire_addresses(self) -> None:
+        """An address works once and briefly, but after a failed attempt the SDK would try the same one for ever."""
+        while True:
+            await asyncio.sleep(PING_SECONDS)
+            self._client.wss_uri = None
+
+
+def http_route(app: AsyncApp) -> web.RouteDef:
+    """Bolt checks each request's signature and age."""
+
+    async def events(request: web.Request) -> web.Response:
+        try:
+            return await to_aiohttp_response(await app.async_dispatch(await to_bolt_request(request)))
+        except ValueError:
+            raise web.HTTPBadRequest from None
+
+    return web.post(EVENTS_PATH, events)
