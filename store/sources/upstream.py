@@ -36,10 +36,6 @@ def fetch(product: Product, mirror: str | None, folder: Path, known: str, progre
         raise SourceError(f"Cannot read {product.title} from {without_credentials(location)}: {cause}.") from None
 
 
-def clone_folder(folder: Path, product: str) -> Path:
-    return folder.absolute() / f"{product}.git"
-
-
 @dataclass(frozen=True)
 class _Source:
     product: Product
@@ -81,9 +77,8 @@ class _Source:
     def _from_remote_git(self, folder: Path) -> Fetched | None:
         if not _SUPPORTED_REMOTE.fullmatch(self.location):
             raise SourceError("a repository is a path, or an https, http, ssh, git or file URL")
-        clone = Clone(
-            self.product, self.upstream, self.location, clone_folder(folder, self.product.name), self.progress
-        )
+        path = folder.absolute() / f"{self.product.name}.git"
+        clone = Clone(self.product, self.upstream, self.location, path, self.progress)
         advertised = clone.advertised()
         mark = self._fingerprint(repr(advertised))
         if mark == self.known:
