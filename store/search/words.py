@@ -1,0 +1,79 @@
+"""Words as search compares them: an identifier matches however it is typed, and endings do not matter."""
+
+import re
+from functools import lru_cache
+
+# A word, or an identifier with its separators: ntasks-per-node, select/cons_tres, slurm.conf.
+WORD = re.compile(r"[^\W_]+(?:(?:[-/.]|_+)[^\W_]+)*(?:['’][a-z]{1,2}\b)?")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+")
+_CLITIC = re.compile(r"['’][a-z]+$")
+_NEGATION = re.compile(r"[a-z]+n['’]t|(?:do|does|did|is|was|are|wo|ca|could|would|should|has|have)nt|cannot", re.I)
+_ENDINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=..)ie[sd]$", "y"),
+        (r"(?<=..[^su])s$", ""),
+        (r"(?<=....)(?:ly|ment|ure)$", ""),
+        (r"^(.*[aeiouy].*[^e]|.*[aeiou].e)(?:ing|ed)$|^(us)(?:ing|ed)$", r"\1\2"),
+        (r"(?<=...[ts])ion$", ""),
+        (r"(?<=..)e$", ""),
+        (r"(?<=....)at$", ""),
+        (r"(?<=..)([bglmnprt])\1$", r"\1"),
+    )
+]
+
+_GRAMMAR = """
+    a about again also am an and any anybody anyone anything are as at be because been being but by can could did do
+    does doing for from had has have having he her here his how i if in into is it its itself just may me might my of
+    on onto or our ours please really she should so some somebody someone something somewhere such than that the their
+    them then there these they this those though to too us very was we were what whats when where whether which while
+    who whose why will with would you your
+"""
+_ASKING = """
+    actually address addressed already ancient apparently arrive arrived available became become bug bugs came change
+    changed changelog changes come contain contains cure cured cures dealt entries entry ever exactly fix fixed fixes
+    fixing folks get gets getting give gives got gotten happen happened happening happens hear heard hello hey hi
+    history idea include included includes introduce introduced issue issues keep keeps kept know known land landed
+    let lets like maybe mean need needs notes now ok patch patched possible problem problems quick recall release
+    released releases remember resolved said say saying says see seeing seem seems seen ship shipped since solved
+    sometimes still sure tell thanks thing things think ticket version versions want went wonder wondering yet
+"""
+GRAMMAR = frozenset(_GRAMMAR.split())
+FILLER = GRAMMAR | frozenset(_ASKING.split())
+
+
+def terms(text: str) -> set[str]:
+    """Every form under which a text is found: its words' stems, and its identifiers both split and joined."""
+    return {term for word in WORD.findall(text) for term in terms_of(word)}
+
+
+def topic(text: str) -> list[str]:
+    """A question's content words, as typed."""
+    return [word for word in WORD.findall(text) if plain(word) not in FILLER]
+
+
+def plain(word: str) -> str:
+    """In lower case and without a contraction: "it's" is "it", and "doesn't" is "not"."""
+    return "not" if _NEGATION.fullmatch(word) else _CLITIC.sub("", word.lower())
+
+
+@lru_cache(maxsize=4096)
+def terms_of(word: str) -> tuple[str, ...]:
+    pieces = parts(word)
+    segments = [parts(segment) for segment in re.split(r"[/.]", word)]
+    whole = ["".join(each) for each in (pieces, *segments) if len(each) > 1]
+    return tuple(dict.fromkeys(stem(each) for each in (*pieces, *whole) if each not in GRAMMAR))
+
+
+def parts(word: str) -> list[str]:
+    """MaxJobCount and max_job_count are both max, job and count."""
+    if _NEGATION.fullmatch(word):
+        return ["not"]
+    return [part.lower() for part in _PART.findall(_CLITIC.sub("", word))]
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    for ending, replacement in _ENDINGS:
+        word = ending.sub(replacement, word)
+    return word
