@@ -9,6 +9,7 @@ from store.formats.outline import Block, Placed, numbered, place
 from store.formats.page import Page
 
 Markup = Callable[[str], list[Block]]
+_ENOUGH = 50_000  # characters, to tell the markup by
 
 
 def markdown_of(document: str) -> Markup:
@@ -17,11 +18,12 @@ def markdown_of(document: str) -> Markup:
 
 
 def markup_of(page: Page, name: str, hash_headings: bool) -> Markup:
+    top = page.text[:_ENOUGH]
     if name.endswith(".rst"):
         return rst.blocks
-    if hash_headings or name.endswith((".md", ".markdown")) or markdown.has_signs(page.text):
+    if hash_headings or name.endswith((".md", ".markdown")) or markdown.has_signs(top):
         return markdown_of(page.text)
-    return rst.blocks if rst.has_signs(page.text) else plain.blocks
+    return rst.blocks if rst.has_signs(top) else plain.blocks
 
 
 def read_items(body: Page, markup: Markup = plain.blocks) -> tuple[Item, ...]:

@@ -28,12 +28,11 @@ _ADVICE = re.compile(r"important not|upgrading\b|special notes", re.I)
 
 
 def read(page: Page, name: str) -> Document:
+    refusal.check_text(page)
     headings = find_headings(page.lines)
     releases = [heading for heading in headings if heading.says.version]
-    by_day = dated.read(page)
-    if by_day and len(by_day) >= sum(each.indent < 2 for each in releases):
+    if by_day := dated.read(page, rivals=sum(each.indent < 2 for each in releases)):
         return Document(Genre.CHANGES, by_day)
-    refusal.check_text(page)
     if not releases:
         raise NotNotesError("no release headings found")
     notes = page[releases[0].index :]

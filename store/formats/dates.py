@@ -19,7 +19,7 @@ DATE = re.compile(
     rf"""(?<![\w.])(?:{_WEEKDAY.replace(" ", "[ ]")})?(?:
         (?:{_YEAR}|20[\dx?][x?]|yyyy|xxxx|\?{{4}})[-/](?:[\dx?]{{1,2}}|mm)[-/](?:[\dx?]{{1,2}}|dd)(?:-\d\d?)?
       | \d\d?[-/.]\d\d?[-/.]{_YEAR} | \d\d?/\d\d?/\d\d | \d\d?-{_MONTH}-\d\d
-      | (?<=[\s(\[]){_YEAR}(?:\.[01]\d\.[0-3]\d|[01]\d[0-3]\d)
+      | (?<![^\s(\[]){_YEAR}(?:\.[01]\d\.[0-3]\d|[01]\d[0-3]\d)
       | {_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}
       | {_DAY}(?:\ of)?{_GAP}(?:{_MONTH}{_GAP}){{1,2}}{_YEAR}
       | {_MONTH}(?:{_GAP})?{_DAY}{_GAP}(?:{_TIME.replace(" ", "[ ]")}\ {{1,2}})?{_YEAR}
@@ -50,6 +50,8 @@ def read_dates(written: Sequence[str]) -> list[datetime.date | None]:
 
 
 def _read(text: str, day_first: bool | None) -> datetime.date | None:
+    if re.search(r"[x?]", text, re.I):
+        return None
     text = _CLOCK.sub(" ", text)
     months = [_MONTHS.index(name[:3].lower()) + 1 for name in _MONTH_NAME.findall(text)]
     match months, re.findall(r"\d+", text):

@@ -4,14 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from store.formats.headline import NOT_YET, Headline, parse_headline
+from store.formats.headline import Headline, parse_headline
 from store.formats.outline import is_category
 from store.formats.page import indent_of
 from store.formats.plain import is_rule
 from store.versions import UNRELEASED
 
-_NUMBER_HINT = re.compile(r"\d[._]\d|[vV]\d|(?:ion|ase|ION|ASE|ITH) \d")
+_NUMBER_HINT = re.compile(r"[0-9](?:[._][0-9]|(?<=[vV].)|(?<=(?:ion|ons|ase|ION|ASE|ITH) .))")
 _DECORATION = re.compile(r"#{1,6}(?!#)|={1,80}|\*{2,80}|-{3,80}|__|[-*+•o](?= )|--(?= )")
 _LINK_DEFINITION = re.compile(r"\[[^\[\]]*+\]: +\S+$")
 _BULLETS = frozenset({"-", "--", "*", "+", "•", "o"})
@@ -44,10 +45,9 @@ def find_headings(lines: Sequence[str]) -> list[Heading]:
     """The lines that begin a release, and (with no version) those that only end the one before."""
     candidates = list(_candidates(lines))
     numbered = [each for each in candidates if each.says.version not in (None, UNRELEASED) and _is_plausible(each)]
-    if not numbered:
-        return [each for each in candidates if each.mark and NOT_YET.search(each.says.lead)]
+    if not (usual := _usual(numbered)):
+        return [each for each in candidates if each.mark and each.says.version is UNRELEASED and _says_so(each)]
     styles = Counter(each.style for each in numbered)
-    usual = _usual(numbered)
     releases = [each for each in numbered if _fits(each, usual, styles[each.style])]
     if not releases:
         return []
@@ -97,7 +97,7 @@ def _is_plausible(heading: Heading) -> bool:
     return True
 
 
-def _usual(headings: list[Heading]) -> Heading:
+def _usual(headings: list[Heading]) -> Heading | None:
     """The best example of the style that most of the file's releases are headed in."""
     by_style = defaultdict(list)
     for heading in headings:
@@ -107,7 +107,14 @@ def _usual(headings: list[Heading]) -> Heading:
         # Cubed, so that a few clear headings outweigh a list of version numbers within one release.
         return sum({each.says.version: max(each.weight, 0) ** 3 for each in group}.values())
 
-    return max(max(by_style.values(), key=support), key=lambda each: each.weight)
+    groups = [group for group in by_style.values() if not all(each.says.bare for each in group) or _counts_down(group)]
+    return max(max(groups, key=support), key=lambda each: each.weight) if groups else None
+
+
+def _counts_down(group: list[Heading]) -> bool:
+    """Whole numbers may be versions if they fall down the page; steps and chapters rise."""
+    versions = [each.says.version for each in group if each.says.version and each.opens and each.indent < 2]
+    return len(versions) > 3 and all(upper > lower for upper, lower in pairwise(versions))
 
 
 def _fits(heading: Heading, usual: Heading, like_it: int) -> bool:
@@ -117,6 +124,10 @@ def _fits(heading: Heading, usual: Heading, like_it: int) -> bool:
     if heading.style == usual.style:
         # A wrapped line may begin with a version, but it has less of a heading about it than the real ones.
         return bool(heading.mark or heading.opens or says.when) or heading.weight >= usual.weight - 1 - says.has_keyword
+    if says.bare:
+        return False
+    if heading.bullet and heading.opens and not heading.indent and "changes in" in says.lead and not says.tail:
+        return like_it > 1 or not usual.mark  # an outline's top level: "* Noteworthy changes in release 1.12"
     if heading.mark:
         if heading.mark == usual.mark:
             return same_product or bool(says.when) or not says.tail
@@ -139,7 +150,7 @@ def _numberless(heading: Heading, usual: Heading, first: Heading) -> Heading | N
     alike = alike and bool(heading.mark or heading.opens)
     on_top = heading.index < first.index
     if says.version is UNRELEASED:
-        explicit = NOT_YET.search(says.lead) and "released" in says.lead and heading.mark
+        explicit = heading.mark and _says_so(heading)
         return heading if explicit or (on_top and (alike or heading.mark.startswith("##"))) else None
     # What follows is left out, so a mere mention of "1.x", or the date of the release above, must not count.
     if not alike or says.tail or says.name.lower() not in ("", usual.says.name.lower()):
@@ -147,6 +158,11 @@ def _numberless(heading: Heading, usual: Heading, first: Heading) -> Heading | N
     if not heading.mark and (says.when or says.lead.split()[:1] != usual.says.lead.split()[:1]):
         return None
     return replace(heading, says=replace(says, version=UNRELEASED)) if on_top and not says.released else heading
+
+
+def _says_so(heading: Heading) -> bool:
+    """Whether it has the word "unreleased" or "not released", and not only "next" or "current"."""
+    return "released" in heading.says.lead
 
 
 def _outer_titles(lines: Sequence[str], headings: list[Heading]) -> Iterator[Heading]:

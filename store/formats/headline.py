@@ -29,8 +29,9 @@ _NUMBER = re.compile(
     (?P<suffix>\ (?:alpha|beta|rc|pre)(?:[-\ ]?\d{1,3})?\b|(?:[-+~._]?[a-z\d]{1,20}){0,6}?(?![a-z\d]|[-+~.][a-z\d]))""",
     re.I | re.X | re.A,
 )
+_BARE_NUMBER = re.compile(r"(?<!\S)(?P<dotted>)(?P<whole>\d{1,9})(?P<suffix>)(?=[\s:()\[\]-]*+$)", re.A)
 _SLIPPED_COMMA = re.compile(r"(?<![\d.,])(\d),(?=\d\d?\.\d)")
-_WILDCARD = re.compile(r"(?:\.[xyz]\b|\.\*)+|\+(?!\w)| series\b| branch\b", re.I)
+_WILDCARD = re.compile(r"(?:\.[xyz]\b|\.\*)+|\+(?!\w)| series\b| (?:\w+ )?releases\b| branch\b", re.I)
 _RANGE = re.compile(r"\b(?:between|from) (?:\S+ ){1,4}?(?:and|to) |^(?:\S+ )?v?\d\S* (?:->|→|=>|to) (?=v?\d)", re.I)
 _SINCE = re.compile(r"\b(?:changes|new|news|changed) (?:\w+ )?(?:since|after|from)\b", re.I)
 _NOT_YET = (
@@ -63,6 +64,7 @@ class Headline:
     tail: str = ""  # what follows the number, if that is more than a date and asides
     when: str = ""  # the date as written
     released: bool = True
+    bare: bool = False  # nothing shows that its number is a version, as in "kmod 30"
 
     @property
     def has_keyword(self) -> bool:
@@ -98,7 +100,7 @@ def _end_of_range(text: str) -> str:
 
 
 def _numbered(text: str, when: str) -> Headline | None:
-    number = _NUMBER.search(text)
+    number = _NUMBER.search(text) or _BARE_NUMBER.search(text)
     if not number:
         return None
     before, after = text[: number.start()], text[number.end() :]
@@ -108,7 +110,7 @@ def _numbered(text: str, when: str) -> Headline | None:
     says = Headline(
         None, " ".join(words).lower(), " ".join(name), after.lstrip(")]").rstrip() if says_more else "", when
     )
-    if _SINCE.search(before):
+    if _SINCE.search(before) and number.re is _NUMBER:
         return replace(says, name="", released=False) if len(words) < 6 else None
     if len(name) > 4 or any(_PROSE.fullmatch(word.lower()) for word in name):
         return None
@@ -119,4 +121,5 @@ def _numbered(text: str, when: str) -> Headline | None:
         return None
     # In a longer tail, "pending" is about something else.
     not_yet = NOT_YET.search(" ".join([before, when, *(_ASIDE.findall(after) if says_more else [after])]))
-    return replace(says, version=version, released=not not_yet and (bool(when) or not version.is_snapshot))
+    released = not not_yet and (bool(when) or not version.is_snapshot)
+    return replace(says, version=version, released=released, bare=number.re is _BARE_NUMBER)

@@ -81,7 +81,7 @@ def refuse_bare_text(page: Page) -> None:
 
 def _release(run: Run) -> Headline | None:
     says = parse_headline(run.words) if run.tag in ("h1", "h2") else None
-    return says if says and says.version and not says.tail and len(says.name.split()) < 2 else None
+    return says if says and says.version and not says.bare and not says.tail and len(says.name.split()) < 2 else None
 
 
 def _items(topic: _Topic) -> Iterator[Item]:

@@ -10,7 +10,6 @@ from store.text import decode
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x01-\x08\x0b\x0c\x0e-\x1f]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
-_NEWLINE = re.compile(r"\r{1,2}\n|\r")
 _MAIL_FIELD = re.compile(r"(?:from|to|subject|date|sent|received|return-path|message-id):", re.I)
 _NUMBERED = re.compile(r" {0,8}(\d{1,7})(?:\t|:| ?[|│]| |$)")
 _TRAILER = re.compile(r"\$(?:Id|Header|Revision|Date)\b.*\$|[0-9a-f]{7,64}|(?:# |\.\. )?vim?: ?\w.*|`{3}")
@@ -19,7 +18,8 @@ _MOST = 0.9
 
 
 def clean(text: str) -> Page:
-    text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _NEWLINE.sub("\n", text)))
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = _INVISIBLE.sub("", text if text.isascii() else _ODD_SPACE.sub(" ", text))
     lines = _without_mail_envelope(text.split("\n"))
     for repair in (_without_quoting, _without_gutter, _without_frame, _without_line_numbers):
         lines = repair(lines)

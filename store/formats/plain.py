@@ -9,14 +9,15 @@ from store.formats.page import indent_of
 _RULE = re.compile(r"([-=~^*_#+\"'`.])\1{2,}+")
 # "b - " is a type code, which some files have in place of a bullet.
 _BULLET = re.compile(
-    r" *+(?:(?P<sign>--?|\*\*?|[+o#–—]|=>)(?: +|$)|(?P<dot>[•·‣◦▪●○■]) *"
-    r"|(?P<code>[a-z] -) +|(?P<number>\(?\d{1,3}[.)]) +)"
+    r" *+(?:(?P<sign>--?|\*\*?|[+o#–—.]|=>)(?: +|$)|(?P<dot>[•·‣◦▪●○■]) *"
+    r"|(?P<code>[a-z] -) +|(?P<number>\(?(?:\d{1,3}|[a-z])[.)]) +)"
 )
 _TITLE = re.compile(r"(#{2,7}|={2,6}) +(\S.*)")
 _FIELD = re.compile(r"\w{1,20} *: ")
 _DEEPEST = 12
-# A line this short was ended on purpose, not wrapped.
+# A line this short, or this long, was ended on purpose and not wrapped.
 _SHORT_LINE = 58
+_UNWRAPPED_LINE = 120
 
 
 @dataclass(slots=True)
@@ -84,7 +85,7 @@ class _Reader:
         indent = indent_of(line)
         marker = match["sign"] or match["dot"] or str(match.lastgroup)
         in_other_list = self._open and self._open[0].marker != marker
-        if in_other_list and (marker == "#" or (marker in ("code", "number") and indent > self._open[0].indent)):
+        if in_other_list and (marker == "#" or (marker in ("code", "number", ".") and indent > self._open[0].indent)):
             return False  # within an entry, these are part of its words
         self._close_for(marker, indent)
         draft = _Draft(Role.BULLET, index, indent, [line[match.end() :]], 2 * len(self._open), marker)
@@ -152,7 +153,10 @@ class _Reader:
         if last.role is Role.BULLET or indent_of(line) > last.indent:
             return True
         if _FIELD.match(text) and _FIELD.match(last.parts[0]):
-            return True  # a record: "Severity: ...", "Description: ..."
+            # "Severity: ...", "Description: ..." are one record; "fix: ...", "perf: ..." are an entry each.
+            return text[0].isupper()
+        if len(above) > _UNWRAPPED_LINE and above[-1] not in ",:" and text[0].isupper():
+            return False
         ended = len(above) + len(text.partition(" ")[0]) < _SHORT_LINE and above[-1] not in ",:"
         return not (text[0].isupper() and (ended or (last.hangs and indent_of(above) > last.indent)))
 

@@ -5,19 +5,23 @@ An accepted file is stored whole, so a configuration file, with its passwords, m
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from store.errors import NotNotesError
 from store.formats.document import Section
 from store.formats.headings import Heading
+from store.formats.outline import is_category
 from store.formats.page import Page
 
 _SETTING = re.compile(r" {0,8}(?:export )?[\w.\[\]-]{1,60} ?[:+?]?=(?!=)| {0,8}[a-z_][\w.-]{0,60}:(?: \S+)?$")
 _CODE = re.compile(
     r"[;{}]$|^ {0,16}(?:def|class|import|from|return|if|fi|#include|#define|func|function|local)\b.*[^\w.,]$"
 )
+_COMMIT = re.compile(r"commit [0-9a-f]{40}")
 _BULLET = re.compile(r" *+(?:[-*+o•·◦▪–]|--|[a-z] -|\d{1,2}[.)]) ")
 _NOTES_WORDS = re.compile(r"change|release|news\b|history|what.s new|fixed", re.I)
 _SAMPLE = 2000
+_LONGEST_RELEASE = 600  # lines, on average
 
 
 def check_text(page: Page) -> None:
@@ -26,6 +30,8 @@ def check_text(page: Page) -> None:
         fenced ^= line.lstrip().startswith("```")
         if line and not fenced and not line.lstrip().startswith(("#", ";", "//")):
             lines.append(line[:300])
+    if sum(bool(_COMMIT.match(line)) for line in lines) > 2:
+        raise NotNotesError("it is a log of commits, not release notes")
     unbulleted = [line for line in lines if not _BULLET.match(line)]
     settings = sum(bool(_SETTING.match(line)) for line in unbulleted)
     code = sum(bool(_CODE.search(line)) for line in unbulleted)
@@ -51,12 +57,12 @@ def _is_convincing(page: Page, headings: Sequence[Heading], sections: Sequence[S
     if before > 40 and before > after:
         return False
     # "2.1 Installing" numbers a chapter.
-    telling = [
-        each
-        for each in headings
-        if each.says.when or each.says.has_keyword or not each.says.tail or str(each.says.version).count(".") > 1
-    ]
-    if 2 * len(telling) < len(headings) or 4 * filled < len(sections):
+    telling = [each for each in headings if _is_telling(each)]
+    # A line here and there that begins with a number, in a long log.
+    if not any(each.mark or each.says.when for each in headings) and after > _LONGEST_RELEASE * len(headings):
+        return False
+    descends = filled > 4 and sum(a.version > b.version for a, b in pairwise(sections)) > 3 * len(sections) / 4
+    if (2 * len(telling) < len(headings) and not descends) or 4 * filled < len(sections):
         return False
     bulleted = any(_BULLET.match(line) for index, line in enumerate(notes[:_SAMPLE]) if index)
     titled = any(len(line) < 80 and _NOTES_WORDS.search(line) for line in [line for line in preamble if line][:3])
@@ -66,7 +72,17 @@ def _is_convincing(page: Page, headings: Sequence[Heading], sections: Sequence[S
         titled or bool(_NOTES_WORDS.search(best.says.lead)),
         any(section.date for section in sections),
         bool(best.mark) and not best.says.tail and (best.says.has_keyword or not best.says.name),
-        len({section.version for section in sections if section.items}) > 1 and not best.says.tail,
-        filled > 4 and best.opens,
+        len({section.version for section in sections if section.items}) > 1 and _is_alone(best),
+        descends,
     ]
     return sum(signs) >= 2
+
+
+def _is_alone(heading: Heading) -> bool:
+    """Whether no title follows the number; a first bullet or a category on the same line is none."""
+    return not heading.says.tail or is_category(heading.says.tail) or bool(_BULLET.match(heading.says.tail))
+
+
+def _is_telling(heading: Heading) -> bool:
+    says = heading.says
+    return bool(says.when) or says.has_keyword or _is_alone(heading) or str(says.version).count(".") > 1
