@@ -30,13 +30,6 @@ class Catalog:
         """The product with this name, title or alias, however it is spaced or capitalised."""
         return self._products.get(name) or self._by_alias.get(_plain(name))
 
-    def named_in(self, file_name: str) -> Product | None:
-        """The product that a name such as "flux-sched-0.40_NEWS.md" speaks of, if there is just one."""
-        aliases = "|".join(r"[\W_]?".join(alias) for alias in sorted(self._by_alias, key=len, reverse=True) if alias)
-        found = re.findall(rf"(?<![a-z])(?:{aliases})(?![a-z])", file_name.lower())
-        names = {self._by_alias[_plain(alias)].name for alias in found}
-        return self._products[names.pop()] if len(names) == 1 else None
-
     def product(self, name: str) -> Product:
         """The named product. One that has no file gets the defaults."""
         if known := self.find(name):

@@ -19,15 +19,6 @@ def test_a_product_is_found_however_it_is_typed(typed, name):
     assert CATALOG.find(typed).name == name
 
 
-@pytest.mark.parametrize(
-    ("file_name", "name"),
-    [("flux-sched-0.40_NEWS.md", "flux-sched"), ("Open_MPI5.rst", "openmpi"), ("all.txt", None), ("slurm-pmix", None)],
-)
-def test_a_file_name_can_name_one_product(file_name, name):
-    found = CATALOG.named_in(file_name)
-    assert (found and found.name) == name
-
-
 def test_every_name_leads_to_its_own_product():
     assert all(CATALOG.find(name) is p for p in CATALOG for name in (p.name, p.title, *p.aliases))
 
