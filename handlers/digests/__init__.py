@@ -1,0 +1,1 @@
+"""Digests and watches: setting them up, and deciding what is posted when. `bot` does the posting."""

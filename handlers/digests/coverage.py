@@ -1,0 +1,134 @@
+"""What a digest covers in a channel, and what a product's new releases mean for the clusters there."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from handlers.digests.news import News
+from store.digests import Digest
+from store.library import Library
+from store.model import Change, Kind, Release
+from store.notes import ProductNotes
+from store.releases import suits
+from store.security import Exposure, cve_standing
+from store.site import Cluster, Installation
+from store.versions import Version
+
+
+def is_security(change: Change) -> bool:
+    return change.kind is Kind.SECURITY or bool(change.cves)
+
+
+@dataclass(frozen=True, slots=True)
+class Threat:
+    """A new security fix that a cluster is not known to have."""
+
+    cluster: str
+    release: Release
+    cve: str  # empty if the notes give none
+    certain: bool
+
+
+@dataclass(frozen=True)
+class Story:
+    """One product's new releases, oldest first, and the clusters that run the product."""
+
+    notes: ProductNotes
+    releases: Sequence[Release]
+    clusters: Sequence[Cluster] = ()
+
+    @cached_property
+    def installations(self) -> list[Installation]:
+        name = self.notes.product.name
+        return [each for cluster in self.clusters for each in cluster.installations if each.product == name]
+
+    @cached_property
+    def featured(self) -> Sequence[Release]:
+        """The releases to describe: the clusters' own updates and new major ones. The others are only named."""
+        return [
+            release
+            for release in self.releases
+            for running in [[version for _, version in self.behind(release)]]
+            if any(release.version.opens_series or version.series == release.version.series for version in running)
+        ] or self.releases
+
+    @cached_property
+    def threats(self) -> list[Threat]:
+        return [
+            threat
+            for release in self.releases
+            for installation, version in self.behind(release)
+            for fix in filter(is_security, self.notes.changes_in(release))
+            # An old fix that reaches yet another series is no news to a cluster that runs neither.
+            if version.series == release.version.series or not self.was_released_before(fix)
+            for threat in self._threats(fix, release, installation, version)
+        ]
+
+    def changes(self, releases: Sequence[Release]) -> list[Change]:
+        """Each once, though several series got it; the newest release's first."""
+        return list(dict.fromkeys(change for each in reversed(releases) for change in self.notes.changes_in(each)))
+
+    def behind(self, release: Release) -> Iterator[tuple[Installation, Version]]:
+        """The installations that could move to a release, with what they run."""
+        for installation in self.installations:
+            version = self.notes.product.version(installation.version)
+            if version and version < release.version and suits(release, installation.platform):
+                yield installation, version
+
+    def was_released_before(self, change: Change) -> bool:
+        return any(entry.release.is_final and entry.release not in self.releases for entry in change.entries)
+
+    def _threats(self, fix: Change, release: Release, installation: Installation, version: Version) -> Iterator[Threat]:
+        cluster, platform = installation.cluster, installation.platform
+        running, own_series = self.notes.releases.find(version, platform), version.series == release.version.series
+        for cve in fix.cves or [""]:
+            if not running:
+                yield Threat(cluster, release, cve, own_series)
+            elif cve:
+                standing = cve_standing(self.notes, cve, running, platform)
+                if standing.exposure is not Exposure.FIXED:
+                    yield Threat(cluster, release, cve, standing.is_exposed)
+            elif not self.notes.judge.presence(fix, running, platform).has:
+                yield Threat(cluster, release, cve, own_series)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """A digest as its channel may see it. If its cluster is hidden there, even the products are: it covers all."""
+
+    digest: Digest
+    library: Library
+    visible: Sequence[Cluster]
+
+    @cached_property
+    def target(self) -> Cluster | None:
+        return next((each for each in self.visible if each.name == self.digest.cluster), None)
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        if self.digest.cluster:
+            return [self.target] if self.target else []
+        return [each for each in self.visible if any(self.covers(one.product) for one in each.installations)]
+
+    @cached_property
+    def installations(self) -> list[Installation]:
+        return [each for cluster in self.clusters for each in cluster.installations if self.covers(each.product)]
+
+    @cached_property
+    def products(self) -> list[ProductNotes]:
+        return [notes for notes in self.library if self.covers(notes.product.name)]
+
+    def covers(self, product: str) -> bool:
+        if self.target:
+            return any(each.product == product for each in self.target.installations)
+        return self.digest.product in ("", product)
+
+    def stories(self, news: News) -> list[Story]:
+        """The news that is worth telling. A cluster's digest leaves out what is older than the cluster runs."""
+        stories = [Story(notes, news.get(notes.product.name, ()), self.clusters) for notes in self.products]
+        if self.target:
+            stories = [
+                Story(story.notes, [each for each in story.releases if any(story.behind(each))], story.clusters)
+                for story in stories
+            ]
+        return [story for story in stories if story.releases]

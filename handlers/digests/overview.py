@@ -1,0 +1,104 @@
+"""Where things stand: a digest's first post, and the weekly line while something is wrong."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from handlers.answer import Answer, Block, Line, Listing, Strong, note, say
+from handlers.digests.coverage import Coverage, is_security
+from handlers.digests.phrases import some
+from handlers.standing import Standing, standing, standing_line
+from handlers.wording import release_name
+from store.follows import Follow
+from store.model import Release
+from store.notes import ProductNotes
+from store.site import Installation
+from store.text import count
+
+# A sync that fails once and then works is not worth a word.
+_FAILING = timedelta(hours=3)
+_RECENT_SERIES = 3
+
+
+class Overview:
+    def __init__(self, coverage: Coverage, follows: Mapping[str, Follow], now: datetime) -> None:
+        self._coverage = coverage
+        self._today = now.date()
+        self._standings = [standing(coverage.library, each) for each in coverage.installations]
+        self._failing = {
+            coverage.library.catalog.product(product).title: follow.failing_since
+            for product, follow in follows.items()
+            if coverage.covers(product) and follow.failing_since and now - follow.failing_since >= _FAILING
+        }
+
+    def introduction(self) -> Answer:
+        latest = [line for notes in self._coverage.products for line in self._latest(notes)]
+        blocks = (
+            *self.standings(self._coverage.installations),
+            *self._open_cves(),
+            *([Listing("Latest releases", latest, 12)] if latest else []),
+            *self.stale(),
+        )
+        return Answer("digest", self._headline(), blocks, repeatable=False)
+
+    def standings(self, installations: Sequence[Installation]) -> list[Block]:
+        chosen = [each for each in self._standings if each.installation in installations]
+        lines = [standing_line(each, self._today) for each in sorted(chosen, key=lambda each: not each.open_cves)]
+        return [Listing("", lines, 12)] if len(lines) > 1 else [say(*line) for line in lines]
+
+    def stale(self) -> list[Block]:
+        return [note(self._sync_warning())] if self._failing else []
+
+    def warning(self) -> str:
+        """One line, or none if nothing is wrong."""
+        exposed = [each for each in self._standings if self._lacks_fix(each)]
+        lacking = some([self._lack(each) for each in exposed], separator="; ", last="; ")
+        return " ".join(filter(None, [lacking and f"Reminder: {lacking}.", self._sync_warning()]))
+
+    def _headline(self) -> str:
+        if exposed := [each for each in self._standings if each.open_cves]:
+            names = list(dict.fromkeys(each.installation.cluster for each in exposed))
+            cves = count(len({cve for each in exposed for cve in each.open_cves}), "CVE")
+            return f"{some(names)} {'is' if len(names) == 1 else 'are'} exposed to {cves}"
+        if names := [cluster.name for cluster in self._coverage.clusters]:
+            return f"Where {some(names)} {'stands' if len(names) == 1 else 'stand'}"
+        newest = [release_name(notes, last) for notes in self._coverage.products if (last := notes.releases.latest())]
+        return f"Latest: {some(newest)}" if newest else "The loaded notes hold no release yet"
+
+    def _open_cves(self) -> Iterator[Block]:
+        for each in self._standings:
+            if each.open_cves:
+                yield note(f"Open on {each.installation.cluster}: {some(each.open_cves, 8)}")
+
+    def _latest(self, notes: ProductNotes) -> Iterator[Line]:
+        """The newest release, and those of the series before it that upstream still supports."""
+        for age, series in enumerate(reversed(notes.releases.series()[-_RECENT_SERIES:])):
+            release, end = notes.releases.latest(series), notes.releases.support_end(series)
+            if release and (not age or (end and end >= self._today)):
+                yield (Strong(release_name(notes, release)), _contents(notes, release))
+
+    def _lacks_fix(self, standing: Standing) -> bool:
+        notes = self._coverage.library.products.get(standing.installation.product)
+        missed = (change for release in standing.behind for change in notes.changes_in(release)) if notes else ()
+        return bool(standing.open_cves) or any(is_security(change) and not change.cves for change in missed)
+
+    def _lack(self, standing: Standing) -> str:
+        cves = standing.open_cves
+        what = f"the fixes for {len(cves)} CVEs" if len(cves) > 1 else f"the fix for {cves[0]}" if cves else ""
+        updates = [each.update for each in standing.unfixed if each.is_exposed and each.update] or standing.behind
+        update = f" (in {max(each.version for each in updates)})" if updates else ""
+        return f"{standing.installation.cluster} ({standing.title}) still lacks {what or 'a security fix'}{update}"
+
+    def _sync_warning(self) -> str:
+        if not self._failing:
+            return ""
+        return (
+            f"Syncing {some(list(self._failing))} has been failing since {min(self._failing.values()):%Y-%m-%d}, "
+            'so I may be missing releases; "status" says why.'
+        )
+
+
+def _contents(notes: ProductNotes, release: Release) -> str:
+    changes = notes.changes_in(release)
+    cves = sorted({cve for change in changes for cve in change.cves})
+    size = count(len(changes), "change") if release.listed else "its notes are not loaded"
+    return f"{f' ({release.date})' if release.date else ''}: {size}{f', fixing {some(cves)}' if cves else ''}"

@@ -1,0 +1,31 @@
+"""Phrases that digests and watches share. Names go into headlines, so they stay short however many there are."""
+
+from collections.abc import Sequence
+
+from handlers.answer import Block, Code, Link, say
+from store.catalog.product import Product
+from store.model import Release
+from store.notes import ProductNotes
+
+
+def some(names: Sequence[str], most: int = 3, *, separator: str = ", ", last: str = " and ") -> str:
+    shown = [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else names
+    return last.join(filter(None, [separator.join(shown[:-1]), *shown[-1:]]))
+
+
+def named(notes: ProductNotes, releases: Sequence[Release]) -> str:
+    """The newest first, as in "Slurm 25.05.3 and 24.11.7"."""
+    versions = sorted({release.version for release in releases}, reverse=True)
+    return f"{notes.product.title} {some([version.label for version in versions])}"
+
+
+def channel_link(channel: str) -> Link:
+    return Link(f"channel {channel}", f"https://slack.com/app_redirect?channel={channel}")
+
+
+def unfollowed(product: Product | None) -> Block:
+    """Why no news will come, of one product or of any."""
+    if not product:
+        return say("No product is followed, so no news will come. An admin can type ", Code("follow PRODUCT"), ".")
+    verb, command = ("Type", f"follow {product.name}") if product.upstream else ("Send its new notes with", "ingest")
+    return say(f"{product.title} is not followed, so it will bring no news by itself. {verb} ", Code(command), ".")
