@@ -77,8 +77,18 @@ class Upgrade(_Table):
 
 
 class Config(_Table):
-    files: tuple[str, ...] = ()  # the product's configuration files, the main one first
+    # For each configuration file, the main one first, its keys with spaces between.
+    keys: dict[str, str] = {}
+    main_keys: tuple[str, ...] = ()  # only the main file has these, whatever its copy is called
     flag_keys: re.Pattern[str] | None = None  # lower-case keys whose values are plugin names or flags
+    plugin_keys: re.Pattern[str] | None = None  # those of them that choose plugins; the group is the family
+    nicknames: tuple[str, ...] = ()  # plugins that the notes name without their family
+    # Commands that print every key whether it is set or not, and how to know their output.
+    listings: dict[str, re.Pattern[str]] = {}
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(self.keys)
 
 
 class Product(_Table):
