@@ -65,7 +65,9 @@ def _grouped(days: list[_Day]) -> list[Section]:
     groups: list[tuple[Section, list[Item]]] = [(Section(UNRELEASED, (), released=False), [])]
     for day in days:
         for item in day.items:
-            version, says_more = _announced(item.text) if not item.scope else (None, False)
+            version, says_more = _announced(item.text)
+            if says_more and item.scope:
+                version = None
             if version and version != groups[-1][0].version:
                 groups.append((Section(version, (), day.date, released=day.is_past), []))
             if says_more or not version:

@@ -13,7 +13,7 @@ from store.formats.plain import is_rule
 from store.versions import UNRELEASED
 
 _NUMBER_HINT = re.compile(r"[0-9](?:[._][0-9]|(?<=[vV].)|(?<=(?:ion|ons|ase|ION|ASE|ITH) .))")
-_DECORATION = re.compile(r"#{1,6}(?!#)|={1,80}|\*{2,80}|-{3,80}|__|[-*+•o](?= )|--(?= )")
+_DECORATION = re.compile(r"#{2,6}(?!#)|#(?=[ \d\[vV])|={1,80}|\*{2,80}|-{3,80}|__|[-*+•o](?= )|--(?= )")
 _LINK_DEFINITION = re.compile(r"\[[^\[\]]*+\]: +\S+$")
 _BULLETS = frozenset({"-", "--", "*", "+", "•", "o"})
 _SEPARATED = re.compile(r" {0,20}[-–—:,(\[*\"]| {2}")

@@ -21,11 +21,14 @@ _FILLERS = re.compile(
 _PROSE = re.compile(
     r"(?:updat|upgrad|migrat|requir|remov|us|deprecat|merg|mov|port|build|test|enabl|disabl|includ|introduc)"
     r"(?:e|es|ed|ing|s)?|add(?:s|ed)?|bump(?:s|ed)?|drop(?:s|ped)?|fix|support(?:s|ed)?|see|to|from|than|as|by|or|if"
-    r"|a|an|this|that|was|were|be|not|but|we|it|before|after|until|prior|known|issues?|copyright|section|chapter|step"
+    r"|a|an|this|that|was|were|be|not|but|we|it|before|after|until|prior|known|issues?"
+    r"|copyright|licen[cs]e|section|chapter|step"
 )
+_NO_NAME = re.compile(r"[@{}<>$=]|://|\.txt\b")
 _NUMBER = re.compile(
-    r"""(?:(?<![a-z\d.])(?:v\.?|r)?(?P<dotted>\d{1,9}(?:[._]\d{1,9}){1,5})
-        |(?:(?<![a-z\d.])v|(?<=version\ )|(?<=release\ )|(?<=changes\ with\ ))(?P<whole>\d{1,9}))
+    r"""(?:(?<![a-z\d.])(?<!\d\d:)(?:v\.?|r)?(?P<dotted>\d{1,9}(?:[._]\d{1,9}){1,5})
+        |(?:(?<![a-z\d.])v|(?<=version\ )|(?<=release\ )|(?<=changes\ with\ )
+           |(?<![\w.])(?=\d{1,9}\.x\b))(?P<whole>\d{1,9}))
     (?P<suffix>\ (?:alpha|beta|rc|pre)(?:[-\ ]?\d{1,3})?\b|(?:[-+~._]?[a-z\d]{1,20}){0,6}?(?![a-z\d]|[-+~.][a-z\d]))""",
     re.I | re.X | re.A,
 )
@@ -112,7 +115,7 @@ def _numbered(text: str, when: str) -> Headline | None:
     )
     if _SINCE.search(before) and number.re is _NUMBER:
         return replace(says, name="", released=False) if len(words) < 6 else None
-    if len(name) > 4 or any(_PROSE.fullmatch(word.lower()) for word in name):
+    if len(name) > 4 or any(_PROSE.fullmatch(word.lower()) or _NO_NAME.search(word) for word in name):
         return None
     digits = "dotted" if number["dotted"] else "whole"
     if wildcard := _WILDCARD.match(text, number.end(digits)):

@@ -17,7 +17,7 @@ _DEBIAN_HEADING = re.compile(r"([a-z0-9][a-z0-9+.-]*+) \((\d[^()\s]*+)\) ([\w ./
 _DEBIAN_TRAILER = re.compile(r" ?-- [^<>]*+<[^<>]*+>")
 _DEBIAN_AUTHOR = re.compile(r" *+\[ [^\[\]]++\]")
 _RPM_HEADING = re.compile(r"\* +(?=(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )", re.I)
-_RPM_VERSION = re.compile(r"(?:^|[\s\[(>-])v?((?:\d+:)?\d[\w.+~^-]{0,60})[\])]?:?$")
+_RPM_VERSION = re.compile(r"(?:^|[\s\[(-])v?((?:\d+:)?\d[\w.+~^-]{0,60})(?![^\s\]):,])")
 _RPM_NAME = re.compile(r"^Name *: *([\w.+-]+)$", re.M | re.I)
 _MACRO = re.compile(r"%\{\??dist\}")
 
@@ -90,5 +90,5 @@ def _rpm_package(page: Page, name: str, catalog: Catalog) -> str:
 
 
 def _rpm_version(byline: str) -> Version | None:
-    written = _RPM_VERSION.search(_MACRO.sub("", byline[-200:]))
+    written = _RPM_VERSION.search(_MACRO.sub("", byline[:300].rpartition(">")[2]))
     return parse_version(written[1].replace("^", "+").replace("_", ".")) if written else None

@@ -2,6 +2,7 @@
 
 import quopri
 import re
+import unicodedata
 from itertools import pairwise
 
 from store.formats.headline import parse_headline
@@ -9,6 +10,7 @@ from store.formats.page import Page, indent_of
 from store.text import decode
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x01-\x08\x0b\x0c\x0e-\x1f]")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}[mK]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _MAIL_FIELD = re.compile(r"(?:from|to|subject|date|sent|received|return-path|message-id):", re.I)
 _NUMBERED = re.compile(r" {0,8}(\d{1,7})(?:\t|:| ?[|│]| |$)")
@@ -19,7 +21,9 @@ _MOST = 0.9
 
 def clean(text: str) -> Page:
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = _INVISIBLE.sub("", text if text.isascii() else _ODD_SPACE.sub(" ", text))
+    if not text.isascii():
+        text = _ODD_SPACE.sub(" ", unicodedata.normalize("NFC", text))
+    text = _INVISIBLE.sub("", _COLOUR.sub("", text))
     lines = _without_mail_envelope(text.split("\n"))
     for repair in (_without_quoting, _without_gutter, _without_frame, _without_line_numbers):
         lines = repair(lines)
@@ -48,10 +52,10 @@ def _without_quoting(lines: list[str]) -> list[str]:
         span = lines[quoted[0] : quoted[-1] + 1]
         if len(quoted) < _MOST * _filled(span) or len(quoted) < _filled(lines) / 2:
             break
-        span = [line[1:].removeprefix(" ") if line.startswith(">") else line for line in span]
-        if not any(parse_headline(line.strip("#*=> ")) for line in span):
-            break  # a block quotation within the notes
-        lines = [""] * quoted[0] + span
+        above = (parse_headline(line.strip("#*= ")) for line in lines[: quoted[0]])
+        if any(says and says.version and not says.tail for says in above):
+            break  # a block quotation under a release heading
+        lines = [""] * quoted[0] + [line[1:].removeprefix(" ") if line.startswith(">") else line for line in span]
     return lines
 
 

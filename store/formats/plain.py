@@ -35,6 +35,10 @@ def is_rule(line: str) -> bool:
     return bool(_RULE.fullmatch(line.strip()))
 
 
+def is_bullet(line: str) -> bool:
+    return bool(_BULLET.match(line))
+
+
 def blocks(text: str) -> list[Block]:
     return _Reader(text.split("\n")).read()
 

@@ -13,7 +13,7 @@ _ADMONITIONS = frozenset({"note", "warning", "important", "caution", "attention"
 _HIDDEN = frozenset({"toctree", "contents", "image", "figure", "raw", "meta", "index", "include", "highlight"})
 _OPTION = re.compile(r" +:[\w-]+:(?: |$)")
 _INLINE = re.compile(
-    r"``(?P<code>.{1,500}?)``(?!`)"
+    r"``(?P<code>[^`].{0,500}?)``(?!`)"
     r"|(?::(?P<role>[\w:+.-]{1,40}):)?`(?P<text>[^`]{1,500})`_{0,2}"
     r"|(?<![^\s(])(?P<stars>\*\*?)(?P<stressed>\w(?:[^*]{0,200}[^\s*])?)(?P=stars)(?![\w*])"
     r"|\\(?P<escaped>[*_`| ])"
@@ -34,20 +34,21 @@ def _without_directives(lines: list[str]) -> list[str]:
     kept = []
     hidden_beyond: int | None = None
     in_options = False
+    lead = ""  # "Warning: ", until the first words of the warning come
     for line in lines:
         if hidden_beyond is not None and (not line or indent_of(line) > hidden_beyond):
             line = ""
         elif explicit := _EXPLICIT.match(line):
             margin, name, argument = explicit.groups()
             hidden_beyond, in_options = len(margin) if not name or name in _HIDDEN else None, True
-            if name in _ADMONITIONS:
-                line = f"{margin}{name.capitalize()}:{argument}"
-            else:
-                line = f"{margin}{argument.strip()}:" if name == "rubric" else ""
+            lead = f"{margin}{name.capitalize()}: " if name in _ADMONITIONS else ""
+            line = f"{margin}{argument.strip()}:" if name == "rubric" else argument if lead else ""
         elif in_options and _OPTION.match(line):
             line = ""
         else:
             hidden_beyond, in_options = None, False
+        if lead and line:
+            line, lead = lead + line.lstrip(), ""
         kept.append(line)
     return kept
 
