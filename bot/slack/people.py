@@ -32,12 +32,16 @@ class Directory:
 
     async def asker(self, user: str) -> Asker:
         try:
-            async with asyncio.timeout(LOOK_UP_SECONDS):
-                person = (await self._client.users_info(user=user))["user"]
-                admin = user in self._admins if self._admins else await self._runs_workspace(person)
+            return await self.confirmed_asker(user)
         except CALL_FAILURES as error:
             log.warning("Could not look up %s: %s", user, cause(error))
             return self.presumed(user)
+
+    async def confirmed_asker(self, user: str) -> Asker:
+        """The same, but raises one of CALL_FAILURES, for a caller who can try again later."""
+        async with asyncio.timeout(LOOK_UP_SECONDS):
+            person = (await self._client.users_info(user=user))["user"]
+            admin = user in self._admins if self._admins else await self._runs_workspace(person)
         return Asker(user, admin, person.get("tz") or "UTC")
 
     async def place(self, channel: str) -> Place:

@@ -56,7 +56,7 @@ def conversation(channel: str, thread: str) -> str:
     return f"{channel}/{thread}"
 
 
-class Courier:
+class Replier:
     """What cannot be delivered where it was asked for goes to the asker as a direct message."""
 
     def __init__(self, client: AsyncWebClient, directory: Directory) -> None:
