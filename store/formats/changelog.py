@@ -49,11 +49,13 @@ def read(page: Page, name: str) -> Document:
 
 def _sections(page: Page, headings: list[Heading], markup: bodies.Markup) -> tuple[Section, ...]:
     sections, dates = [], []
-    for heading, end in zip(headings, [*(each.index for each in headings[1:]), len(page.lines)], strict=True):
+    for heading, following in zip(headings, [*headings[1:], None], strict=True):
         if not heading.says.version:
             continue
-        body, stated = _without_date_line(_body(page, heading, end))
+        body, stated = _without_date_line(_body(page, heading, following.index if following else len(page.lines)))
         items = bodies.read_items(body, markup)
+        if not items and following and _only_groups(heading, following):
+            continue
         dates.append(heading.says.when or find_date(stated) or _date_in_words(items, heading))
         released = heading.says.released and not NOT_YET.search(stated)
         sections.append(Section(heading.says.version, items, released=released))
@@ -63,13 +65,19 @@ def _sections(page: Page, headings: list[Heading], markup: bodies.Markup) -> tup
     )
 
 
+def _only_groups(heading: Heading, following: Heading) -> bool:
+    """Whether it is a title such as "1.3" above the headings of that series' releases."""
+    outer, inner = heading.says.version, following.says.version
+    return bool(outer and inner and outer.numbers == inner.series and heading.mark != following.mark)
+
+
 def _body(page: Page, heading: Heading, end: int) -> Page:
     """What stands under a heading, and the rest of its own line if that is an entry or a category."""
     body, number = page[heading.end : end], page.numbers[heading.index]
     tail = heading.says.tail.lstrip(" -–—:,")
     if is_category(tail):
         return body.after("", number).after(f"{tail}:", number)
-    if not heading.mark and (tail.startswith("* ") or (len(tail.split()) > 3 and not heading.says.when)):
+    if not heading.mark and (heading.has_entry or (len(tail.split()) > 3 and not heading.says.when)):
         return body.after(tail.rjust(len(page.lines[heading.index])), number)
     if "CVE-" in tail or len(tail.split()) > 5:
         return body.after("", number).after(tail, number)

@@ -34,6 +34,11 @@ class Heading:
         return self.mark, self.bullet, 0 if self.mark else self.indent // 2, self.says.lead
 
     @property
+    def has_entry(self) -> bool:
+        """Whether the release's first bullet is on the heading's own line."""
+        return self.says.tail.startswith(" ") and self.says.tail.lstrip().startswith("* ")
+
+    @property
     def weight(self) -> int:
         """How much it looks like a release heading, on its own."""
         says = self.says
@@ -91,7 +96,9 @@ def _is_plausible(heading: Heading) -> bool:
     if heading.mark:
         return True
     if heading.bullet:
-        return heading.indent < 4 and (says.has_keyword or not says.name) and (not says.tail or bool(says.when))
+        named = heading.opens and not heading.indent and " " not in says.name  # "* name-1.2"
+        versioned = says.has_keyword or not says.name or named
+        return heading.indent < 4 and versioned and (not says.tail or bool(says.when))
     if says.tail:
         return bool(says.when or (_SEPARATED.match(says.tail) and (says.has_keyword or not says.name)))
     return True
@@ -134,6 +141,8 @@ def _fits(heading: Heading, usual: Heading, like_it: int) -> bool:
         if same_product:
             return bool(says.when) or not says.tail or like_it > 2
         return bool(says.when) or (like_it > 2 and says.has_keyword and not says.tail)
+    if like_it > 4 and same_product and not heading.bullet and (heading.has_entry or not (heading.indent or says.tail)):
+        return True  # a whole era in a plainer style
     if heading.indent > (0 if usual.mark else usual.indent) + 1 or heading.bullet not in ("", usual.bullet):
         return says.lead == usual.says.lead and says.has_keyword and heading.opens and not (says.tail or heading.bullet)
     if says.when:

@@ -48,6 +48,9 @@ _NUMBERLESS = re.compile(
     r"|changes since (?:the )?last release)(?: (?:changes|version|release|branch|development))?(?: \W*unreleased)?",
     re.I,
 )
+_OLDER = re.compile(
+    r"(?:older|old|earlier|previous|ancient|pre-\S+) (?:releases|versions|history|changes|news)\W*$", re.I
+)
 _LINK = re.compile(
     r"\]\([^()\s]*\)|\]\[[^\[\]]*\]|</?(?:a|small|b|strong|span)\b[^<>]*>|<(?:http|\S{1,60}@)[^<>]*>|\{#[^{}]*\}"
 )
@@ -87,6 +90,8 @@ def _parse(text: str) -> Headline | None:
     if dates and _NUMBER.fullmatch(dates[0][0]) and not _NUMBER.search(DATE.sub("", text)):
         del dates[0]  # a calendar version: 2024.01.15
     when, undated = (dates[0][0], text.replace(dates[0][0], " ", 1)) if dates else ("", text)
+    if _OLDER.match(undated):
+        return Headline(None)
     if headline := _numbered(_end_of_range(undated), when):
         return headline
     if _NUMBERLESS.fullmatch(" ".join(re.sub(r"[\[\]()*_:`]", " ", undated).split()).strip("- ")):

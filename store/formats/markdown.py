@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _SIGNS = re.compile(r"^#{2,6} +\w|\]\(https?://", re.M)
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]: +\S+(?: +[\"(].*)?$", re.M)
-_FOREIGN_BULLET = re.compile(r"^( *+)(?:--|[•·◦▪●]) ", re.M)
+_FOREIGN_BULLET = re.compile(r"^( *+)(?:--|[o•·◦▪●]) ", re.M)
 _MARKUP = re.compile(r"[\\`*\[<&~]|(?<!\w)_")
 _TAG = re.compile(
     r"</(?:a|b|i|p|em|strong|code|tt|kbd|su[bp]|small|span|div|details|summary|[uo]l|li|h\d|blockquote)>"

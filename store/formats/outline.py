@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import zip_longest
 from typing import NamedTuple
 
 from store.formats.document import Item
@@ -75,8 +76,8 @@ def place(blocks: Sequence[Block]) -> Iterator[Placed]:
     """Give each entry the titles and the parent bullet that it stands under."""
     titles: list[Block] = []
     parents: list[Block] = []
-    blocks = [block for block in blocks if not _NOTHING.fullmatch(block.text)]
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    blocks = _without_blanks(blocks)
+    for block, following in zip_longest(blocks, blocks[1:]):
         block = _in_role(block, following)
         if block.role is Role.TITLE:
             titles = [*(title for title in titles if title.depth < block.depth), block]
@@ -99,6 +100,20 @@ def place(blocks: Sequence[Block]) -> Iterator[Placed]:
             parents.append(block)
 
 
+def _without_blanks(blocks: Sequence[Block]) -> list[Block]:
+    """Leave out a template's "None.", and the label that it is the answer to."""
+    kept: list[Block] = []
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if not _NOTHING.fullmatch(block.text):
+            kept.append(block)
+            continue
+        is_child = bool(kept) and kept[-1].role is Role.BULLET and kept[-1].depth < block.depth
+        has_sibling = following is not None and following.role is Role.BULLET and following.depth >= block.depth
+        if is_child and not has_sibling and is_label(kept[-1].text):
+            kept.pop()
+    return kept
+
+
 def _in_role(block: Block, following: Block | None) -> Block:
     """Tell a paragraph that serves as a title from one that says something."""
     if block.role is not Role.PARAGRAPH:
@@ -108,7 +123,7 @@ def _in_role(block: Block, following: Block | None) -> Block:
     # "Bug fixes", with nothing under it, is all that some releases say.
     heads_more = before_bullets or (following is not None and is_category(text) and text[-1] != ".")
     if is_label(text) and (heads_more or text[-1] == ":"):
-        return block._replace(role=Role.TITLE, depth=_LABEL_RANK + (not is_category(text)))
+        return block._replace(role=Role.TITLE, depth=_LABEL_RANK)
     return block._replace(depth=-2)
 
 
@@ -117,7 +132,9 @@ def _tells_something(title: str) -> bool:
 
 
 def _placed(block: Block, titles: list[Block], parents: list[Block]) -> Placed:
-    headings = [title.text for title in titles]
+    # A category among the bullets says more than a remark above them, such as "bugfix release".
+    sorted_below = any(is_category(parent.text) for parent in parents)
+    headings = [title.text for title in titles if title.depth < _LABEL_RANK or not sorted_below]
     scopes: list[str] = []
     for parent in parents:
         if is_category(parent.text):

@@ -14,6 +14,7 @@ _BULLET = re.compile(
 )
 _TITLE = re.compile(r"(#{2,7}|={2,6}) +(\S.*)")
 _FIELD = re.compile(r"\w{1,20} *: ")
+_TAGGED = re.compile(r"\*{0,2}\[[^\[\]]{1,40}\]")  # "[client] Fix ..."
 _DEEPEST = 12
 # A line this short, or this long, was ended on purpose and not wrapped.
 _SHORT_LINE = 58
@@ -123,6 +124,10 @@ class _Reader:
         text, indent = line.lstrip(), indent_of(line)
         owner = next((draft for draft in reversed(self._open) if draft.indent < indent), None)
         last = self._drafts[-1] if self._drafts else None
+        if owner and owner is last and _heads(owner, text, above):
+            owner.role, owner.parts = Role.PARAGRAPH, [owner.parts[0].strip("*:") + ":"]
+            self._start_paragraph(index)
+            return
         if not owner and last and (self._continues(last, line, above) if above else self._resumes(last, line)):
             owner = last
         if owner:
@@ -159,6 +164,8 @@ class _Reader:
         if _FIELD.match(text) and _FIELD.match(last.parts[0]):
             # "Severity: ...", "Description: ..." are one record; "fix: ...", "perf: ..." are an entry each.
             return text[0].isupper()
+        if _TAGGED.match(text) and _TAGGED.match(last.parts[0]):
+            return False
         if len(above) > _UNWRAPPED_LINE and above[-1] not in ",:" and text[0].isupper():
             return False
         ended = len(above) + len(text.partition(" ")[0]) < _SHORT_LINE and above[-1] not in ",:"
@@ -171,6 +178,13 @@ class _Reader:
             return False
         unfinished = not last.parts[-1].endswith((".", ")", "!")) and len(last.parts) > 1
         return indent_of(line) > last.indent + 1 or (unfinished and line.lstrip()[0].islower())
+
+
+def _heads(bullet: _Draft, line: str, above: str) -> bool:
+    """Whether a bullet is an outline's heading, "** Bug fixes", with entries under it that have no bullets."""
+    if bullet.depth or len(bullet.parts) > 1 or (above and line[0].islower()):
+        return False
+    return is_category(bullet.parts[0]) or (bullet.marker == "**" and is_label(bullet.parts[0]))
 
 
 def _underlines(rule: str, line: str, above: str) -> bool:

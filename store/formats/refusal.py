@@ -17,6 +17,7 @@ from store.formats.plain import is_bullet
 _SETTING = re.compile(r" {0,8}(?:export )?[\w.\[\]-]{1,60} ?[:+?]?=(?!=)| {0,8}[a-z_][\w.-]{0,60}:(?: \S+)?$")
 _SECRET = re.compile(r"(?:export )?[\w.-]{0,40}(?:pass|passwd|password|secret|token) ?= ?\S+$", re.I)
 _CODE = re.compile(r"[;{}]$|^ {0,16}(?:def|class|import|from|return|if|func|function|local)\b.*[^\w.,]$")
+_PROGRAM = re.compile(r"\A#!|^#(?:include [<\"]|ifndef \w+\n#define )", re.M)
 _COMMIT = re.compile(r"commit [0-9a-f]{40}")
 _README_TITLE = re.compile(r"#{0,4} ?(?:install(?:ation|ing)?|usage|getting started|quick ?start):?", re.I)
 _NOTES_WORDS = re.compile(r"\bchange|release notes|news\b|history|what.?s new|fixed|new in", re.I)
@@ -40,7 +41,7 @@ def check_text(page: Page) -> None:
     unbulleted = [line for line in lines if not is_bullet(line)]
     settings = sum(bool(_SETTING.match(line)) for line in unbulleted)
     code = sum(bool(_CODE.search(line)) for line in unbulleted)
-    if page.text.startswith(("#!", "/*")) or (settings + code > len(lines) / 4 and code > settings / 2):
+    if _PROGRAM.search(page.text, 0, 5000) or (settings + code > len(lines) / 4 and code > settings / 2):
         raise NotNotesError("it looks like source code, not release notes")
     if settings + code > len(lines) / 3 or any(map(_SECRET.match, unbulleted)):
         raise NotNotesError("it looks like a configuration file, not release notes")
@@ -70,7 +71,7 @@ def _is_history(
     dated = _most([bool(each.says.when) for each in headings]) or all(each.date for each in filled)
     listed = 2 * sum(_opens_list(page, each) for each in headings) > len(filled)
     alone = _most([_is_alone(each) for each in headings])
-    if not listed and not titled and all(each.mark == "#" for each in headings):
+    if all(each.mark == "#" for each in headings) and not titled and not any(map(_is_entry, page.lines)):
         return False  # comments in a file of settings
     changes = _share_of_changes(filled)
     if len({section.version for section in filled}) > 2:
@@ -78,8 +79,8 @@ def _is_history(
         # Chapters rise and have titles.
         return dated or ((direction < 0 or (direction > 0 and alone)) and changes > (0.1 if listed else 0.3))
     marked = any(each.mark for each in headings)
-    signs = titled + dated + listed + (marked and alone) + (changes > 0.5)
-    return signs > 1 and (alone or dated) and (changes > 0.2 or signs > 2) and (listed or titled or changes > 0.5)
+    signs = titled + dated + listed + (marked and alone) + (changes > 0.5) + (dated and len(filled) > 1)
+    return signs > 1 and (alone or dated) and (changes > 0.2 or signs > 2)
 
 
 def _most(signs: list[bool]) -> bool:
@@ -89,12 +90,16 @@ def _most(signs: list[bool]) -> bool:
 def _is_alone(heading: Heading) -> bool:
     """Whether no title follows the number; a first bullet or a category on the same line is none."""
     tail = heading.says.tail
-    return not tail or is_category(tail) or (tail[0] == " " and tail.lstrip().startswith("* "))
+    return not tail or is_category(tail) or heading.has_entry
 
 
 def _opens_list(page: Page, heading: Heading) -> bool:
     lines = [line for line in (heading.says.tail, *page.lines[heading.end : heading.end + 20]) if line]
-    return any(is_bullet(line) and not line.startswith("#") for line in lines[:8])
+    return any(map(_is_entry, lines[:8]))
+
+
+def _is_entry(line: str) -> bool:
+    return is_bullet(line) and not line.startswith("#")
 
 
 def _share_of_changes(sections: Sequence[Section]) -> float:

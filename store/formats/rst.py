@@ -27,7 +27,10 @@ def has_signs(text: str) -> bool:
 
 def blocks(text: str) -> list[Block]:
     found = plain.blocks("\n".join(_without_directives(text.split("\n"))))
-    return [block._replace(text=_INLINE.sub(_words, block.text).replace(":: ", ": ")) for block in found]
+    return [
+        block._replace(text=_INLINE.sub(_words, block.text).replace(":: ", ": ").replace("|mdash|", "—"))
+        for block in found
+    ]
 
 
 def _without_directives(lines: list[str]) -> list[str]:

@@ -34,6 +34,7 @@ def test_the_product_is_what_the_content_calls_it(text, product):
         "# v{v}, 5 March 2024",
         "### [{v}](https://example.org/compare/1.0...{v}) (2024-03-05)",
         "quill-{v} (2024-03-05):",
+        "* quill-{v} (2024-03-05)",
         "Version {v}\n-------------\nReleased on March 5th, 2024",
         "=====\n        Changes in {v} (5 Mar 2024)\n=====",
         "* Noteworthy changes in release {v} (2024-3-5) [stable]",
@@ -92,10 +93,17 @@ def test_work_in_progress_is_not_released(heading, version):
     assert (str(top.version), top.released, last.released) == (version, False, True)
 
 
-@pytest.mark.parametrize("stray", ["## 0.x", "## 2019-05-01", "# Licence"])
+@pytest.mark.parametrize("stray", ["## 0.x", "## 2019-05-01", "## Older releases", "# Licence"])
 def test_text_under_a_heading_that_is_no_release_goes_to_none(stray):
     text = f"## 1.1 - 2023-02-20\n- Add b.\n## 1.0 - 2023-01-20\n- Add a.\n{stray}\n- Fix something older.\n"
     assert texts(text) == {"1.1": ["Add b."], "1.0": ["Add a."]}
+
+
+def test_a_title_above_a_series_releases_is_no_release():
+    assert list(texts("## v1.3\n### v1.3.1 - 2024-03-05\n- Fix b.\n### v1.3.0 - 2024-01-20\n- Add a.\n")) == [
+        "1.3.1",
+        "1.3.0",
+    ]
 
 
 def test_an_empty_release_is_kept():
@@ -109,6 +117,9 @@ def test_an_empty_release_is_kept():
         ("  b - Fix a.\n  e - Add b\n      and c.", ["Fix a.", "Add b and c."]),
         (" - Fix a.\n -- Fix b.", ["Fix a.", "Fix b."]),
         (" -- Fix a, if\n    1) it fails.", ["Fix a, if 1) it fails."]),
+        ("** Bug fixes\n\n  Fix a.\n\n  Fix b.", ["Fix a.", "Fix b."]),
+        ("+ New features\n  [cli] Add a\n  [api] Add b", ["[cli] Add a", "[api] Add b"]),
+        ("o New programs\n  * none\no Fix a.", ["Fix a."]),
         ("  Fix a\n  Fix b", ["Fix a", "Fix b"]),
         ("fix: a leak\nperf: faster start", ["fix: a leak", "perf: faster start"]),
         ("Severity   : high\nDescription: Fix a.", ["Severity : high Description: Fix a."]),
