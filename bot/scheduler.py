@@ -11,25 +11,22 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.slack.client import CALL_FAILURES, cause
-from bot.slack.delivery import Courier, NotYetError, is_channel_gone, messages_of, retry_after
+from bot.slack.delivery import NotYetError, retry_after
 from bot.slack.people import Directory
-from handlers.access import visible_clusters
+from bot.slack.rounds import PausedError, Rounds
 from handlers.digests.agenda import Agenda
-from handlers.digests.drafts import Draft
-from handlers.question import Asker, Place
 from store.digests import Digests
 from store.errors import RelbotError
-from store.outbox import Outbox, Post
-from store.site import Cluster
 from store.store import Store
 
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 2.0
 FIRST_RETRY, LAST_RETRY = timedelta(seconds=2), timedelta(minutes=5)
-PAUSED_RETRY = timedelta(minutes=15)
 _AT_ONCE = 8
-_GONE = "I cannot post there. If the channel still exists and is not archived, invite me to it"
+_EXPECTED = (*CALL_FAILURES, NotYetError, PausedError, RelbotError)
+
+_Visit = Callable[[str], Awaitable[None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +35,8 @@ class _Hold:
 
     until: datetime
     wait: timedelta
+    reason: str
+    paused: bool
 
 
 class Scheduler:
@@ -49,15 +48,14 @@ class Scheduler:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
     ) -> None:
         """The client must have no retry handlers."""
-        self._store, self._client, self._directory, self._clock = store, client, directory, clock
-        self._agenda, self._digests, self._outbox = Agenda(store), Digests(store.database), Outbox(store.database)
-        self._courier = Courier(client, self._outbox, clock, self._may_post)
+        self._clock, self._agenda, self._digests = clock, Agenda(store), Digests(store.database)
+        self._rounds = Rounds(store, client, directory, clock)
         # Left to its defaults, APScheduler drops a job that is a second late.
         self._timer = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
         self._woken = asyncio.Event()
         self._loop: asyncio.Task[None] | None = None
         self._stopping = False
-        self._owed: dict[str, Callable[[str], Awaitable[None]]] = {}
+        self._owed: dict[str, _Visit] = {}
         self._holds: dict[str, _Hold] = {}
         self._visits: dict[str, asyncio.Task[None]] = {}
         self._slots = asyncio.Semaphore(_AT_ONCE)
@@ -68,7 +66,7 @@ class Scheduler:
 
     def start(self) -> None:
         async def tick() -> None:
-            self.wake()
+            self._woken.set()
 
         # It would log two lines for every tick.
         logging.getLogger("apscheduler").setLevel(logging.WARNING)
@@ -77,7 +75,8 @@ class Scheduler:
         self.every(LOOK_SECONDS / 60, tick)
 
     def wake(self) -> None:
-        """Look now rather than at the next tick."""
+        """Look now rather than at the next tick, at paused channels too: somebody may just have mended one."""
+        self._holds = {recipient: hold for recipient, hold in self._holds.items() if not hold.paused}
         self._woken.set()
 
     def every(self, minutes: float, job: Callable[[], Awaitable[object]]) -> None:
@@ -95,7 +94,7 @@ class Scheduler:
         self._stopping = True
         if self._loop:
             self._timer.shutdown()
-            self.wake()
+            self._woken.set()
             await self._loop
         await asyncio.gather(*self._visits.values())
 
@@ -120,97 +119,33 @@ class Scheduler:
     async def _look(self) -> None:
         now = self._clock()
         channels, people = await asyncio.to_thread(self._agenda.channels_and_people, now)
-        self._owed |= dict.fromkeys(channels, self._serve_channel) | dict.fromkeys(people, self._serve_person)
+        self._owed |= dict.fromkeys(channels, self._rounds.channel) | dict.fromkeys(people, self._rounds.person)
         for recipient in sorted(self._owed.keys() - self._visits.keys()):
             if recipient not in self._holds or self._holds[recipient].until <= now:
                 self._visits[recipient] = asyncio.create_task(self._visit(recipient, self._owed.pop(recipient)))
 
-    async def _visit(self, recipient: str, serve: Callable[[str], Awaitable[None]]) -> None:
+    async def _visit(self, recipient: str, visit: _Visit) -> None:
         """Each recipient has a task of its own, so that one that hangs or fails holds up no other."""
-        hold = self._holds.pop(recipient, None)
+        last = self._holds.pop(recipient, None)
         try:
             async with self._slots:
                 if not self._stopping:
-                    await serve(recipient)
+                    await visit(recipient)
         except Exception as error:
-            wait = min(hold.wait * 2, LAST_RETRY) if hold else FIRST_RETRY
-            self._holds[recipient] = _Hold(self._clock() + max(wait, retry_after(error)), wait)
-            self._owed[recipient] = serve
-            await self._record_delay(recipient, error)
+            self._owed[recipient] = visit
+            paused, reason = isinstance(error, PausedError), _reason(error)
+            wait = LAST_RETRY if paused else min(last.wait * 2, LAST_RETRY) if last else FIRST_RETRY
+            self._holds[recipient] = _Hold(self._clock() + max(wait, retry_after(error)), wait, reason, paused)
+            if not last or last.reason != reason:
+                is_bug = not isinstance(error, _EXPECTED)
+                log.warning("Posts to %s are held up: %s", recipient, reason, exc_info=is_bug)
+            with suppress(RelbotError):  # the database may be the very trouble
+                await asyncio.to_thread(self._digests.pause if paused else self._digests.delay, recipient, reason)
         finally:
             del self._visits[recipient]
 
-    async def _record_delay(self, recipient: str, error: Exception) -> None:
-        if isinstance(error, CALL_FAILURES):
-            reason = f"Slack failed ({cause(error)})"
-        elif isinstance(error, NotYetError | RelbotError):
-            reason = str(error).rstrip(".")
-        else:
-            reason = "an error that is in the bot's log"
-            log.error("A post to %s failed", recipient, exc_info=error)
-        log.warning("Posts to %s are delayed: %s", recipient, reason)
-        with suppress(RelbotError):  # the database may be the very trouble
-            await asyncio.to_thread(self._digests.delay, recipient, reason)
 
-    async def _serve_channel(self, channel: str) -> None:
-        try:
-            place = await self._directory.confirmed_place(channel)
-            if not place.can_post:
-                return await self._pause(channel, _GONE)
-            await self._courier.finish(channel)
-            while not self._stopping and (draft := await self._next_draft(place)):
-                await self._post(draft, channel, channel)
-                place = await self._directory.confirmed_place(channel) if draft.site_data_for else place
-        except CALL_FAILURES as error:
-            if not is_channel_gone(error):
-                raise
-            return await self._pause(channel, f"Slack refuses my posts there ({cause(error)})")
-        return await asyncio.to_thread(self._digests.resume, channel)
-
-    async def _serve_person(self, user: str) -> None:
-        await self._courier.finish(user)
-        while not self._stopping and (draft := await asyncio.to_thread(self._agenda.for_person, user, self._clock())):
-            await self._post(draft, user, await self._directory.direct_channel(user) if draft.bulletin else "")
-
-    async def _next_draft(self, place: Place) -> Draft | None:
-        digests = await asyncio.to_thread(self._digests.in_channel, place.channel)
-        visible = {maker: await self._visible(maker, place) for maker in {each.maker for each in digests}}
-        return await asyncio.to_thread(self._agenda.for_channel, digests, visible, self._clock())
-
-    async def _post(self, draft: Draft, recipient: str, channel: str) -> None:
-        if not draft.bulletin:
-            return await asyncio.to_thread(self._outbox.redeem, recipient, draft.receipt)
-        post = Post(
-            recipient=recipient,
-            channel=channel,
-            messages=await asyncio.to_thread(messages_of, draft.bulletin),
-            receipt=draft.receipt,
-            site_data_for=draft.site_data_for,
-        )
-        return await self._courier.send(post)
-
-    async def _pause(self, channel: str, reason: str) -> None:
-        """The channel is tried again now and then, so that inviting the bot back is all it takes."""
-        if await asyncio.to_thread(self._digests.in_channel, channel):
-            await asyncio.to_thread(self._digests.pause, channel, reason)
-            self._holds[channel] = _Hold(self._clock() + PAUSED_RETRY, FIRST_RETRY)
-        else:
-            await asyncio.to_thread(self._outbox.discard, channel)
-
-    async def _may_post(self, post: Post) -> bool:
-        if not post.site_data_for:
-            return True
-        return bool(await self._visible(post.site_data_for, await self._directory.confirmed_place(post.channel)))
-
-    async def _visible(self, maker: str, place: Place) -> tuple[Cluster, ...]:
-        asker = await self._confirmed_asker(maker) if place.private else Asker(maker)
-        return await asyncio.to_thread(visible_clusters, self._store.site, asker, place)
-
-    async def _confirmed_asker(self, user: str) -> Asker:
-        """The directory takes a failed look-up for "not an admin", which would strip a digest that should wait."""
-        asker = await self._directory.asker(user)
-        if not (asker.admin or self._directory.names_admins):
-            person = (await self._client.users_info(user=user))["user"]
-            if person.get("is_admin") and not person.get("deleted"):
-                raise NotYetError("Slack has not confirmed that its maker is still an admin")
-        return asker
+def _reason(error: Exception) -> str:
+    if isinstance(error, CALL_FAILURES):
+        return f"Slack failed ({cause(error)})"
+    return str(error).rstrip(".") if isinstance(error, _EXPECTED) else "an error that is in the bot's log"

@@ -29,7 +29,7 @@ class Receipt:
     watch_hits: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Post:
     """A message and the replies in its thread."""
 

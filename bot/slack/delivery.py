@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.slack import blocks
-from bot.slack.client import cause
+from bot.slack.client import CALL_FAILURES, cause
 from bot.slack.richtext import Json, escape
 from handlers.digests.bulletin import Bulletin
 from store.outbox import Outbox, Post
@@ -53,9 +53,9 @@ def retry_after(error: BaseException) -> timedelta:
 
 
 def messages_of(bulletin: Bulletin) -> tuple[Json, ...]:
-    replies = blocks.pages(bulletin.thread) if bulletin.thread else []
-    # The message counts what it holds back, and the thread has it.
-    return tuple(map(_keyed, [blocks.message(bulletin.message), *replies]))
+    """The message, and then its thread: first whatever the message counts but does not show."""
+    detail = blocks.pages(bulletin.detail) if bulletin.detail else []
+    return tuple(map(_keyed, [blocks.message(bulletin.message), *blocks.rest(bulletin.message), *detail]))
 
 
 class Courier:
@@ -97,9 +97,10 @@ class Courier:
                 sent = await self._client.chat_postMessage(
                     channel=post.channel, thread_ts=post.thread or None, **message
                 )
-            except SlackApiError as error:
-                if cause(error).startswith(_NOT_POSTED):
-                    await asyncio.to_thread(self._outbox.put, replace(post, tried_at=None))
+            except CALL_FAILURES as error:
+                # After a timeout the post may yet land, so the wait for it starts now.
+                tried_at = None if cause(error).startswith(_NOT_POSTED) else self._clock()
+                await asyncio.to_thread(self._outbox.put, replace(post, tried_at=tried_at))
                 if cause(error) not in _BAD_PAYLOAD or "blocks" not in message:
                     raise
                 log.warning("Slack refused a post to %s (%s); sending it in a plainer form", post.channel, cause(error))

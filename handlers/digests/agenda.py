@@ -27,14 +27,14 @@ class Agenda:
         library, watches = store.library(), Watches(store.database).all()
         channels = {each.channel for each in digests if each.next_run <= now or each.paused or each.delayed}
         people = {each.maker for each in digests if each.paused and not each.maker_told}
+        for post in Outbox(store.database).all():
+            (channels if post.recipient == post.channel else people).add(post.recipient)
         state = (library.generations, store.site.clusters(), store.site.team_channels())
         if state != self._state:
             # Every ledger is read, so that a product's first load is its baseline and its second is news.
             channels |= {each.channel for each in digests if self._has_security_news(library, each)}
             people |= set(watches)
             self._state = state
-        for post in Outbox(store.database).all():
-            (channels if post.recipient == post.channel else people).add(post.recipient)
         return channels, people
 
     def for_channel(

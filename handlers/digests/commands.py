@@ -75,8 +75,9 @@ def preview(words: str, context: Context) -> Answer:
         answer = Answer("digest", f"Nothing is new, so {which} would stay silent")
     else:
         answer = Answer("digest", f"No notes are loaded for {which}", tuple(_unfollowed(coverage, context)))
+    thread = ", without the detail in its thread" if post and post.detail else ""
     hidden = _hidden(digest, context) if context.clusters else ()
-    blocks = (*answer.blocks, *hidden, note(f"A preview of {which}: nothing was posted."))
+    blocks = (*answer.blocks, *hidden, note(f"A preview of {which}{thread}: nothing was posted."))
     return replace(answer, blocks=blocks, about_site=bool(context.clusters))
 
 

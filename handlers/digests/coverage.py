@@ -44,13 +44,14 @@ class Story:
 
     @cached_property
     def featured(self) -> Sequence[Release]:
-        """The releases to describe: the clusters' own updates and new major ones. The others are only named."""
+        """The releases to pick highlights from. With clusters, those are their own updates and new major ones."""
+        if not self.installations:
+            return self.releases
         return [
             release
             for release in self.releases
-            for running in [[version for _, version in self.behind(release)]]
-            if any(release.version.opens_series or version.series == release.version.series for version in running)
-        ] or self.releases
+            if any(release.version.opens_series or v.series == release.version.series for _, v in self.behind(release))
+        ]
 
     @cached_property
     def threats(self) -> list[Threat]:
@@ -60,13 +61,26 @@ class Story:
             for installation, version in self.behind(release)
             for fix in filter(is_security, self.notes.changes_in(release))
             # An old fix that reaches yet another series is no news to a cluster that runs neither.
-            if version.series == release.version.series or not self.was_released_before(fix)
+            if version.series == release.version.series or not self._was_released_before(fix)
             for threat in self._threats(fix, release, installation, version)
         ]
 
     def changes(self, releases: Sequence[Release]) -> list[Change]:
         """Each once, though several series got it; the newest release's first."""
         return list(dict.fromkeys(change for each in reversed(releases) for change in self.notes.changes_in(each)))
+
+    def changes_for(self, cluster: Cluster) -> list[Change]:
+        """What the featured releases would bring to one cluster."""
+        return list(
+            dict.fromkeys(
+                change
+                for release in self.featured
+                for installation, version in self.behind(release)
+                if installation.cluster == cluster.name
+                for change in self.notes.changes_in(release)
+                if not self._has(change, version, installation.platform)
+            )
+        )
 
     def behind(self, release: Release) -> Iterator[tuple[Installation, Version]]:
         """The installations that could move to a release, with what they run."""
@@ -75,20 +89,22 @@ class Story:
             if version and version < release.version and suits(release, installation.platform):
                 yield installation, version
 
-    def was_released_before(self, change: Change) -> bool:
+    def _has(self, change: Change, version: Version, platform: str | None) -> bool:
+        running = self.notes.releases.find(version, platform)
+        return bool(running and self.notes.judge.presence(change, running, platform).has)
+
+    def _was_released_before(self, change: Change) -> bool:
         return any(entry.release.is_final and entry.release not in self.releases for entry in change.entries)
 
     def _threats(self, fix: Change, release: Release, installation: Installation, version: Version) -> Iterator[Threat]:
         cluster, platform = installation.cluster, installation.platform
         running, own_series = self.notes.releases.find(version, platform), version.series == release.version.series
         for cve in fix.cves or [""]:
-            if not running:
-                yield Threat(cluster, release, cve, own_series)
-            elif cve:
+            if cve and running:
                 standing = cve_standing(self.notes, cve, running, platform)
                 if standing.exposure is not Exposure.FIXED:
                     yield Threat(cluster, release, cve, standing.is_exposed)
-            elif not self.notes.judge.presence(fix, running, platform).has:
+            elif not self._has(fix, version, platform):
                 yield Threat(cluster, release, cve, own_series)
 
 

@@ -97,7 +97,7 @@ def pause_notice(digests: Sequence[Digest], now: datetime) -> Draft:
     """For the maker of digests whose channel takes no posts. They may no longer be an admin, so no cluster is named."""
     lines = [say(f"Digest {each.id} in ", channel_link(each.channel), f": {each.paused}.") for each in digests]
     advice = note(
-        "Nothing is lost: once I can post there again, the next run catches up. To end a digest, type ",
+        "Nothing is lost: once I can post there again (invite me to the channel), it catches up. To end it, type ",
         Code(f"digest remove {digests[0].id}"),
         ".",
     )

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from handlers.answer import Answer, Block, Line, Listing, Strong, note, say
 from handlers.digests.coverage import Coverage, is_security
-from handlers.digests.phrases import some
+from handlers.digests.phrases import exposure, holes, some
 from handlers.standing import Standing, standing, standing_line
 from handlers.wording import release_name
 from store.follows import Follow
@@ -51,14 +51,13 @@ class Overview:
     def warning(self) -> str:
         """One line, or none if nothing is wrong."""
         exposed = [each for each in self._standings if self._lacks_fix(each)]
-        lacking = some([self._lack(each) for each in exposed], separator="; ", last="; ")
+        lacking = some([_lack(each) for each in exposed], separator="; ", last="; ")
         return " ".join(filter(None, [lacking and f"Reminder: {lacking}.", self._sync_warning()]))
 
     def _headline(self) -> str:
         if exposed := [each for each in self._standings if each.open_cves]:
-            names = list(dict.fromkeys(each.installation.cluster for each in exposed))
-            cves = count(len({cve for each in exposed for cve in each.open_cves}), "CVE")
-            return f"{some(names)} {'is' if len(names) == 1 else 'are'} exposed to {cves}"
+            cves = (cve for each in exposed for cve in each.open_cves)
+            return exposure((each.installation.cluster for each in exposed), cves)
         if names := [cluster.name for cluster in self._coverage.clusters]:
             return f"Where {some(names)} {'stands' if len(names) == 1 else 'stand'}"
         newest = [release_name(notes, last) for notes in self._coverage.products if (last := notes.releases.latest())]
@@ -67,7 +66,7 @@ class Overview:
     def _open_cves(self) -> Iterator[Block]:
         for each in self._standings:
             if each.open_cves:
-                yield note(f"Open on {each.installation.cluster}: {some(each.open_cves, 8)}")
+                yield say(f"Open on {each.installation.cluster}: {some(each.open_cves, 8)}{_remedy(each)}.")
 
     def _latest(self, notes: ProductNotes) -> Iterator[Line]:
         """The newest release, and those of the series before it that upstream still supports."""
@@ -81,13 +80,6 @@ class Overview:
         missed = (change for release in standing.behind for change in notes.changes_in(release)) if notes else ()
         return bool(standing.open_cves) or any(is_security(change) and not change.cves for change in missed)
 
-    def _lack(self, standing: Standing) -> str:
-        cves = standing.open_cves
-        what = f"the fixes for {len(cves)} CVEs" if len(cves) > 1 else f"the fix for {cves[0]}" if cves else ""
-        updates = [each.update for each in standing.unfixed if each.is_exposed and each.update] or standing.behind
-        update = f" (in {max(each.version for each in updates)})" if updates else ""
-        return f"{standing.installation.cluster} ({standing.title}) still lacks {what or 'a security fix'}{update}"
-
     def _sync_warning(self) -> str:
         if not self._failing:
             return ""
@@ -95,6 +87,18 @@ class Overview:
             f"Syncing {some(list(self._failing))} has been failing since {min(self._failing.values()):%Y-%m-%d}, "
             'so I may be missing releases; "status" says why.'
         )
+
+
+def _lack(standing: Standing) -> str:
+    fix = f"the fix for {holes(standing.open_cves)}"
+    return f"{standing.installation.cluster} ({standing.title}) still lacks {fix}{_remedy(standing)}"
+
+
+def _remedy(standing: Standing) -> str:
+    """The smallest update that closes every open hole, if there is one."""
+    updates = [each.update for each in standing.unfixed if each.is_exposed]
+    versions = [each.version for each in updates if each]
+    return f" (smallest update: {max(versions)})" if versions and len(versions) == len(updates) else ""
 
 
 def _contents(notes: ProductNotes, release: Release) -> str:

@@ -1,11 +1,12 @@
 """Phrases that digests and watches share. Names go into headlines, so they stay short however many there are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from handlers.answer import Block, Code, Link, say
 from store.catalog.product import Product
 from store.model import Release
 from store.notes import ProductNotes
+from store.text import count
 
 
 def some(names: Sequence[str], most: int = 3, *, separator: str = ", ", last: str = " and ") -> str:
@@ -17,6 +18,17 @@ def named(notes: ProductNotes, releases: Sequence[Release]) -> str:
     """The newest first, as in "Slurm 25.05.3 and 24.11.7"."""
     versions = sorted({release.version for release in releases}, reverse=True)
     return f"{notes.product.title} {some([version.label for version in versions])}"
+
+
+def holes(cves: Iterable[str]) -> str:
+    known = sorted(set(filter(None, cves)))
+    return count(len(known), "CVE") if len(known) > 2 else some(known) or "a security hole"
+
+
+def exposure(clusters: Iterable[str], cves: Iterable[str], *, certain: bool = True) -> str:
+    names = list(dict.fromkeys(clusters))
+    verb = ("is" if len(names) == 1 else "are") if certain else "may be"
+    return f"{some(names)} {verb} exposed to {holes(cves)}"
 
 
 def channel_link(channel: str) -> Link:

@@ -27,13 +27,14 @@ _FILLER = {"every", "each", "at", "on", "and", "the", "of", "in", "o'clock", "mo
 _DAILY, _WEEKLY, _MONTHLY = {"day", "daily", "everyday"}, {"week", "weekly"}, {"month", "monthly"}
 _DEFAULT_TIME = (9, 0)
 
+_NICKNAMES = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
 _CRON = re.compile(r"[\d*][\d*,/-]* [\d*][\d*,/-]* [\d*l][\d*,/lw-]*( \S+)*")
 _INTERVAL = re.compile(r"(?:every|each) (?:(\d{1,4}) ?)?(m|mins?|minutes?|h|hrs?|hours?)|(hourly)")
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(am|pm)?")
 _MONTH_DAY = re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
-# "EST" and "CET" are in the zone database, but some such names keep summer time and others do not.
-_ZONE_WORD = re.compile(r"[a-z]+/[a-z][\w/+-]*|utc|gmt", re.I)
-_ZONE_ABBREVIATION = re.compile(r"[a-z]{1,3}[sde]t|[ecmp]t|(utc|gmt)?[+-]\d[\d:]*")
+_ZONE_NAME = re.compile(r"[a-z]+/[a-z][\w/+-]*|utc|gmt", re.I)
+# "EST" is in the zone database, but without the summer time that those who type it expect.
+_ZONE_SHORTHAND = re.compile(r"[ecmp][sd]?t|[cemw]es?t|[bijk]st|a[ecw][sd]t|(utc|gmt)?[+-]\d[\d:]*", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +67,8 @@ def parse_schedule(text: str, default_zone: str) -> Schedule:
     phrase = " ".join(word for word in words if word not in zones).lower().removeprefix("cron ").removesuffix(" in")
     if not phrase:
         raise RelbotError(f"Say when the digest should come. {EXAMPLES}")
-    if _CRON.fullmatch(phrase):
-        return Schedule(_checked(phrase), zone)
-    return Schedule(_checked(_from_interval(phrase) or _from_calendar(phrase)), zone)
+    cron = phrase if _CRON.fullmatch(phrase) else _NICKNAMES.get(phrase) or _from_interval(phrase)
+    return Schedule(_checked(cron or _from_calendar(phrase)), zone)
 
 
 def _checked(cron: str) -> str:
@@ -109,8 +109,6 @@ def _from_calendar(phrase: str) -> str:
             month_days.add(int(match[1]))
         elif match := _TIME.fullmatch(word):
             times.add(_time(match))
-        elif _ZONE_ABBREVIATION.fullmatch(word):
-            raise RelbotError(f'"{word.upper()}" does not say when summer time is. Name a zone such as Europe/Berlin.')
         elif word not in _DAILY | _WEEKLY | _MONTHLY:
             raise RelbotError(f'I cannot read "{word}" as part of a schedule. {EXAMPLES}')
     if _MONTHLY.intersection(words):
@@ -147,10 +145,13 @@ def _field(values: set[int]) -> str:
 
 
 def _is_zone(word: str) -> bool:
-    return bool(_ZONE_WORD.fullmatch(word)) and not _weekdays(word.lower().partition("/")[0])
+    is_name = _ZONE_NAME.fullmatch(word) and not _weekdays(word.lower().partition("/")[0])
+    return bool(is_name or _ZONE_SHORTHAND.fullmatch(word))
 
 
 def _zone(name: str) -> str:
+    if _ZONE_SHORTHAND.fullmatch(name):
+        raise RelbotError(f'"{name}" leaves summer time open. Name a zone such as Europe/Berlin or America/Chicago.')
     if zone := _zones().get(name.lower()):
         return zone
     near = process.extractOne(name.lower(), list(_zones()), score_cutoff=85)

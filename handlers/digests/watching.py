@@ -4,7 +4,7 @@ import math
 from datetime import datetime
 
 from handlers.answer import Answer, Code, Line, Listing, note, say
-from handlers.digests.bulletin import Bulletin, in_thread
+from handlers.digests.bulletin import Bulletin
 from handlers.digests.coverage import Story, is_security
 from handlers.digests.drafts import Draft
 from handlers.digests.news import find_news, marks_of
@@ -95,7 +95,7 @@ def watch_draft(store: Store, user: str, now: datetime) -> Draft | None:
     found: dict[str, list[Line]] = {}
     for story in (Story(library.products[product], releases) for product, releases in news.items()):
         for change in story.changes(story.releases):
-            if story.was_released_before(change) and any(wording(entry.text) in told for entry in change.entries):
+            if any(wording(entry.text) in told for entry in change.entries):
                 continue
             its_terms = _terms(change)
             if match := next((each for each in watches if each.matches(change.product, its_terms)), None):
@@ -110,9 +110,7 @@ def _report(found: dict[str, list[Line]]) -> Bulletin:
     headline = f"{count(total, 'new entry', 'new entries')} for your watch on {some(list(found))}"
     lists = [Listing(words if len(found) > 1 else "", lines, _SHOWN) for words, lines in found.items()]
     ending = note("To end a watch, type ", Code("unwatch"), " and its words.")
-    held_back = [Listing(each.title, each.items[_SHOWN:]) for each in lists]
-    thread = in_thread("More for your watches", held_back, ("Search for the words to see them.",))
-    return Bulletin(Answer("watch", headline, (*lists, ending), repeatable=False), thread)
+    return Bulletin(Answer("watch", headline, (*lists, ending), repeatable=False))
 
 
 def _listed(mine: list[str], headline: str = "") -> Answer:

@@ -1,0 +1,188 @@
+"""What a digest says, and when it says nothing."""
+
+from datetime import timedelta
+
+import pytest
+
+from handlers.digests import commands
+from handlers.plain import as_text
+from handlers.question import Place
+from store.site import ConfigFile
+from tests.fake_slack import ADMIN, OPS
+from tests.newsroom import SECURITY_FIX, Newsroom
+
+
+@pytest.fixture
+def prod(room):
+    """A team channel whose digest for prod has introduced itself."""
+    room.cluster("prod", "30.05.1")
+    room.team()
+    room.ask(commands.add, "daily for prod")
+    room.next_day()
+    return room
+
+
+def test_the_first_digest_says_where_each_cluster_stands(room):
+    room.release("30.05.2", SECURITY_FIX)
+    room.cluster("prod", "30.05.0")
+    room.cluster("test", "30.05.2")
+    room.team()
+    room.ask(commands.add, "daily")
+    first = room.next_day()
+    assert first.startswith("prod is exposed to CVE-2031-1001")
+    assert "2 releases behind" in first
+    assert "update to 30.05.2" in first
+    assert "test runs Slurm 30.05.2" in first
+
+
+def test_without_clusters_the_first_digest_gives_the_latest_releases(room):
+    room.ask(commands.add, "daily")
+    assert room.next_day().startswith("Latest: Slurm 30.11.0")
+
+
+def test_the_first_digest_waits_for_notes(tmp_path):
+    room = Newsroom(tmp_path)
+    room.ask(commands.add, "daily")
+    assert room.next_day() == ""
+    room.release("30.05.0")
+    assert room.next_day().startswith("Latest: Slurm 30.05.0")
+
+
+def test_what_comes_out_before_the_first_run_is_in_it(room):
+    room.ask(commands.add, "daily")
+    room.release("30.05.2", "Fix a stall in backfill.")
+    assert "Fix a stall in backfill." in room.next_day()
+
+
+def test_the_urgent_comes_first_and_the_detail_goes_in_the_thread(prod):
+    routine = [
+        f"{tool} - Fix the width of column {n}." for tool, many in (("sacct", 6), ("sinfo", 3)) for n in range(many)
+    ]
+    prod.release("30.05.2", *routine, "Remove the FastSchedule option.", SECURITY_FIX)
+    (post,) = prod.posts()
+    text = as_text(post.message)
+    places = [text.index(each) for each in (SECURITY_FIX, "FastSchedule", "9 other changes: sacct 6, sinfo 3")]
+    assert places == sorted(places)
+    assert "column" not in text
+    assert as_text(post.detail).count("column") == 9
+
+
+def test_a_change_to_a_clusters_own_setting_is_named_once(prod):
+    settings = ConfigFile("slurm.conf", {"SelectType": ("select/cons_res",)})
+    prod.store.site.configure("prod", [settings], ADMIN, prod.now)
+    prod.release("31.05.0", "Remove the select/cons_res plugin.", "Remove the FastSchedule option.")
+    breaking, configured = prod.next_day().split("Touches the configuration of prod")
+    assert ("FastSchedule" in breaking, "cons_res" in breaking, "cons_res" in configured) == (True, False, True)
+
+
+def test_crashes_are_picked_out_of_routine_fixes(prod):
+    prod.release("30.05.2", *(f"Fix the width of column {n}." for n in range(9)), "Fix a deadlock in slurmdbd.")
+    assert "Fix a deadlock in slurmdbd." in prod.next_day()
+
+
+def test_a_small_release_needs_no_thread(prod):
+    prod.release("30.05.2", "Fix a stall in backfill.")
+    prod.later(days=1)
+    (post,) = prod.posts()
+    assert post.message.headline == "New: Slurm 30.05.2"
+    assert "Fix a stall in backfill." in as_text(post.message)
+    assert post.detail is None
+
+
+def test_a_huge_release_is_cut_with_a_count_and_a_way_to_the_rest(prod):
+    prod.release("31.05.0", *(f"Fix the count of idle nodes in partition number {n}." for n in range(900)))
+    prod.later(days=1)
+    (post,) = prod.posts()
+    thread = as_text(post.detail)
+    assert f"And {900 - thread.count('idle nodes')} more" in thread
+    assert "what is in slurm 31.05.0" in thread
+
+
+def test_a_clusters_digest_leaves_out_older_series_and_other_products(prod):
+    prod.cluster("prod", "30.11.0")
+    for version in ("1.0.0", "1.0.1"):
+        prod.load("CHANGELOG.md", f"# Changelog\n\n## {version}\n\n- Fix a leak.\n", "widget")
+        assert prod.next_day() == ""
+    prod.release("30.05.2")
+    assert prod.next_day() == ""
+
+
+def test_another_series_is_named_but_not_described(prod):
+    prod.releases({"30.05.2": ["Fix a stall in backfill."], "30.11.1": ["Fix a typo in sview."]})
+    text = prod.next_day()
+    assert text.startswith("New: Slurm 30.11.1 and 30.05.2")
+    assert "backfill" in text
+    assert "sview" not in text
+
+
+def test_a_security_release_is_posted_at_once_and_not_again(prod):
+    prod.ask(commands.add, "weekly")
+    prod.later(days=7)
+    prod.posts()
+    prod.release("30.05.2", SECURITY_FIX)
+    (alert,) = prod.posts()
+    assert alert.message.headline == "prod is exposed to CVE-2031-1001, fixed in Slurm 30.05.2"
+    assert [prod.next_day() for _ in range(6)] == [""] * 6
+
+
+def test_an_alert_takes_earlier_unreported_releases_with_it(prod):
+    prod.release("30.05.2", "Fix a stall in backfill.")
+    assert prod.posts() == []
+    prod.release("30.05.3", SECURITY_FIX)
+    assert "backfill" in as_text(prod.posts()[0].message)
+
+
+def test_a_due_digest_that_carries_the_security_fix_is_the_alert(prod):
+    prod.ask(commands.add, "monthly")
+    prod.release("30.05.2", SECURITY_FIX)
+    prod.later(days=1)
+    assert len(prod.posts()) == 1
+
+
+def test_a_security_release_that_concerns_no_cluster_waits_for_the_schedule(prod):
+    prod.cluster("prod", "30.05.2")
+    prod.release("30.05.2", SECURITY_FIX)
+    assert prod.posts() == []
+
+
+def test_a_version_that_the_notes_lack_still_gets_its_alert(prod):
+    prod.cluster("prod", "29.05.4")
+    prod.release("30.05.2", SECURITY_FIX)
+    assert prod.posts()[0].message.headline.startswith("prod may be exposed to CVE-2031-1001")
+
+
+def test_a_shared_channel_gets_public_news_on_schedule_and_no_alert(prod):
+    shared = Place(OPS, internal=False)
+    prod.release("30.05.2", SECURITY_FIX)
+    assert prod.posts(shared) == []
+    text = prod.next_day(shared)
+    assert SECURITY_FIX in text
+    assert "prod" not in text
+
+
+def test_a_missing_security_fix_is_one_line_a_week_until_it_is_installed(prod):
+    prod.release("30.05.2", SECURITY_FIX)
+    prod.posts()
+    days = [prod.next_day() for _ in range(14)]
+    assert [day for day, text in enumerate(days, 1) if text] == [7, 14]
+    assert days[6] == "Reminder: prod (Slurm 30.05.1) still lacks the fix for CVE-2031-1001 (smallest update: 30.05.2)."
+    prod.cluster("prod", "30.05.2")
+    assert not any(prod.next_day() for _ in range(8))
+
+
+def test_a_weekly_reminder_survives_the_short_week_of_spring(room):
+    room.release("30.05.2", SECURITY_FIX)
+    room.cluster("prod", "30.05.1")
+    room.team()
+    room.ask(commands.add, "weekly")
+    for _ in range(6):
+        room.now = room.digests()[0].next_run
+        assert len(room.posts()) == 1
+
+
+def test_a_failing_sync_is_one_line_a_week_but_a_blip_is_none(prod):
+    prod.store.follows.add("slurm")
+    prod.store.follows.failed("slurm", "no route", prod.now + timedelta(hours=23))
+    days = [prod.next_day() for _ in range(9)]
+    assert [day for day, text in enumerate(days, 1) if text] == [2, 9]
+    assert days[1].startswith("Syncing Slurm has been failing since 2031-03-05")
