@@ -137,7 +137,7 @@ def _fits(heading: Heading, usual: Heading, like_it: int) -> bool:
         return like_it > 1 or not usual.mark  # an outline's top level: "* Noteworthy changes in release 1.12"
     if heading.mark:
         if heading.mark == usual.mark:
-            return same_product or bool(says.when) or not says.tail
+            return same_product or bool(says.when) or (not says.tail and (like_it > 1 or says.has_keyword))
         if same_product:
             return bool(says.when) or not says.tail or like_it > 2
         return bool(says.when) or (like_it > 2 and says.has_keyword and not says.tail)
@@ -164,6 +164,8 @@ def _numberless(heading: Heading, usual: Heading, first: Heading) -> Heading | N
     # What follows is left out, so a mere mention of "1.x", or the date of the release above, must not count.
     if not alike or says.tail or says.name.lower() not in ("", usual.says.name.lower()):
         return None
+    if says.since and not on_top:
+        return None  # "Fixes since 1.2" is a part of 1.3
     if not heading.mark and (says.when or says.lead.split()[:1] != usual.says.lead.split()[:1]):
         return None
     return replace(heading, says=replace(says, version=UNRELEASED)) if on_top and not says.released else heading

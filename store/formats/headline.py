@@ -36,7 +36,7 @@ _BARE_NUMBER = re.compile(r"(?<!\S)(?P<dotted>)(?P<whole>\d{1,9})(?P<suffix>)(?=
 _SLIPPED_COMMA = re.compile(r"(?<![\d.,])(\d),(?=\d\d?\.\d)")
 _WILDCARD = re.compile(r"(?:\.[xyz]\b|\.\*)+|\+(?!\w)| series\b| (?:\w+ )?releases\b| branch\b", re.I)
 _RANGE = re.compile(r"\b(?:between|from) (?:\S+ ){1,4}?(?:and|to) |^(?:\S+ )?v?\d\S* (?:->|→|=>|to) (?=v?\d)", re.I)
-_SINCE = re.compile(r"\b(?:changes|new|news|changed) (?:\w+ )?(?:since|after|from)\b", re.I)
+_SINCE = re.compile(r"\bsince\b|\b(?:changes|new|news|changed|fixes) (?:\w+ )?(?:after|from|over)\b", re.I)
 _NOT_YET = (
     r"un-?released|not (?:yet )?(?:been )?released(?: yet)?|to be (?:released|determined|announced)|tb[ad]|upcoming"
     r"|(?:in|under)[- ](?:development|progress|preparation)|forthcoming|pending|wip|no date"
@@ -49,7 +49,7 @@ _NUMBERLESS = re.compile(
     re.I,
 )
 _OLDER = re.compile(
-    r"(?:older|old|earlier|previous|ancient|pre-\S+) (?:releases|versions|history|changes|news)\W*$", re.I
+    r"(?:older|old|earlier|previous|ancient|pre-\S+) (?:releases|versions|history|changes|news|notes)\W*$", re.I
 )
 _LINK = re.compile(
     r"\]\([^()\s]*\)|\]\[[^\[\]]*\]|</?(?:a|small|b|strong|span)\b[^<>]*>|<(?:http|\S{1,60}@)[^<>]*>|\{#[^{}]*\}"
@@ -70,6 +70,7 @@ class Headline:
     tail: str = ""  # what follows the number, if that is more than a date and asides
     when: str = ""  # the date as written
     released: bool = True
+    since: bool = False  # the number is that of the release before
     bare: bool = False  # nothing shows that its number is a version, as in "kmod 30"
 
     @property
@@ -119,7 +120,7 @@ def _numbered(text: str, when: str) -> Headline | None:
         None, " ".join(words).lower(), " ".join(name), after.lstrip(")]").rstrip() if says_more else "", when
     )
     if _SINCE.search(before) and number.re is _NUMBER:
-        return replace(says, name="", released=False) if len(words) < 6 else None
+        return replace(says, name="", released=False, since=True) if len(words) < 6 else None
     if len(name) > 4 or any(_PROSE.fullmatch(word.lower()) or _NO_NAME.search(word) for word in name):
         return None
     digits = "dotted" if number["dotted"] else "whole"

@@ -27,10 +27,11 @@ def has_signs(text: str) -> bool:
 
 def blocks(text: str) -> list[Block]:
     found = plain.blocks("\n".join(_without_directives(text.split("\n"))))
-    return [
-        block._replace(text=_INLINE.sub(_words, block.text).replace(":: ", ": ").replace("|mdash|", "—"))
-        for block in found
-    ]
+    return [block._replace(text=_inline(block.text)) for block in found]
+
+
+def _inline(text: str) -> str:
+    return " ".join(_INLINE.sub(_words, text).replace(":: ", ": ").replace("|mdash|", "—").split())
 
 
 def _without_directives(lines: list[str]) -> list[str]:

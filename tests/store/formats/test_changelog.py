@@ -53,7 +53,15 @@ def test_headings_are_found_in_the_files_own_style(style):
 
 @pytest.mark.parametrize(
     "line",
-    ["### Upgrading from 1.0", "#### CUDA 11.0", "quill-0.14.0 was the last to do so.", "```\n# 1.5\n```", "- 3.2.1"],
+    [
+        "### Upgrading from 1.0",
+        "#### CUDA 11.0",
+        "## Python 3.8",
+        "## Bug fixes since quill-1.0 release",
+        "quill-0.14.0 was the last to do so.",
+        "```\n# 1.5\n```",
+        "- 3.2.1",
+    ],
 )
 def test_a_version_within_a_release_is_no_heading(line):
     found = texts(f"## 2.0 (2024-03-05)\n\n{line}\n\n- Fix the pool.\n\n## 1.0 (2023-01-20)\n\n- Add the pool.\n")
