@@ -53,7 +53,7 @@ def affecting(cluster: Cluster, notes: ProductNotes, changes: Iterable[Change]) 
         return []
     index = _INDEXES.get(notes) or _INDEXES.setdefault(notes, _Index(Vocabulary(notes.product.config)))
     site = _Site(cluster, index.vocabulary)
-    findings = []
+    findings: list[Finding] = []
     for change in changes:
         said = index[change]
         if said.defaults or not said.terms.isdisjoint(site.by_term):

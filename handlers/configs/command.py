@@ -52,7 +52,7 @@ def _ask_for_files(cluster: Cluster, product: Product, *, in_slack: bool) -> Ans
         else say("Run ", _terminal_command(cluster, product.config.files[0]), ", with --attach for each file.")
     )
     listings = "".join(f", or the output of {command}" for command in list(product.config.listings)[-1:])
-    blocks = [how, note(f"I read {', '.join(product.config.files)} and what they include{listings}.")]
+    blocks: list[Block] = [how, note(f"I read {', '.join(product.config.files)} and what they include{listings}.")]
     if in_slack:
         command = _terminal_command(cluster, "FILE")
         blocks.append(note("Slack keeps what you upload. For a file with a password, run ", command, " on my host."))
