@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from handlers.answer import Answer, Block, Code, Line, Link, Listing, Span, note, say
 from handlers.configs.affects import Finding, affecting
 from handlers.digests.coverage import Story, is_security
-from handlers.digests.phrases import exposure, holes, named, some
+from handlers.digests.phrases import at_most, exposure, holes, named, some
 from handlers.plain import line_text
-from handlers.wording import change_line
+from handlers.wording import change_line, entry_words, release_label
 from store.model import Change, Genre, Kind, Release
 from store.text import count
 
@@ -40,7 +40,8 @@ def bulletin(stories: Sequence[Story], standings: Sequence[Block] = ()) -> Bulle
     # Dealt before what breaks, since "your setting is removed" says more.
     configured = deck.take_configured()
     notable = [*deck.take("May break something", lambda change: change.breaks), *configured]
-    if sum(len(each.items) for each in deck.by_component()) > _FEW:
+    is_major = any(release.version.opens_series for story in stories for release in story.featured)
+    if not is_major and sum(len(each.items) for each in deck.by_component()) > _FEW:
         notable += deck.take("Crashes, hangs and corruption", _is_serious)
     rest = deck.by_component()
     noun, lines = "other change" if urgent or notable else "change", [line for each in rest for line in each.items]
@@ -63,16 +64,16 @@ class _Deck:
     def take(
         self, title: str, wanted: Callable[[Change], bool], shown: int = _SHOWN, *, featured: bool = True
     ) -> list[Listing]:
-        changes = [
-            change
+        chosen = [
+            (story, change)
             for story in self._stories
             for change in self._left(story.changes(story.featured if featured else story.releases))
             if wanted(change)
         ]
-        self._dealt.update(changes)
+        self._dealt.update(change for _, change in chosen)
         # A row of an API table says little without the table.
-        changes.sort(key=lambda change: change.genre is Genre.API)
-        return [_listing(title, [change_line(change) for change in changes], shown)] if changes else []
+        chosen.sort(key=lambda pair: pair[1].genre is Genre.API)
+        return [_listing(title, [self._line(*pair) for pair in chosen], shown)] if chosen else []
 
     def take_configured(self) -> list[Listing]:
         """For each cluster, the changes that name its settings."""
@@ -94,9 +95,20 @@ class _Deck:
             for change in self._left(story.changes(story.featured or story.releases)):
                 # With several products, the product tells a reader more than its parts do.
                 group = story.notes.product.title if len(self._stories) > 1 else change.component
-                groups[group].append(change_line(change))
+                groups[group].append(self._line(story, change))
         ordered = sorted(groups.items(), key=lambda group: (not group[0], -len(group[1])))
         return [Listing(name or "general", lines) for name, lines in ordered]
+
+    def _line(self, story: Story, change: Change) -> Line:
+        """Only a security fix is worth the room for a link to each of its releases."""
+        product = f"{story.notes.product.title} " if len(self._stories) > 1 else ""
+        if is_security(change):
+            return (product and f"{product.strip()}: ", *change_line(change))
+        words = entry_words(change.entries[0])
+        if not product and len(story.releases) == 1:
+            return (words,)
+        labels = [release_label(story.notes, each) for each in story.releases_with(change)]
+        return (f"{words} ({product}{some(labels)})",)
 
     def _left(self, changes: Iterable[Change]) -> list[Change]:
         return [change for change in changes if change not in self._dealt]
@@ -125,7 +137,7 @@ def _headline(stories: Sequence[Story]) -> str:
 def _names(stories: Sequence[Story], releases: Iterable[Release]) -> str:
     wanted = set(releases)
     chosen = [(story.notes, [each for each in story.releases if each in wanted]) for story in stories]
-    return some([named(notes, own) for notes, own in chosen if own], separator="; ", last="; ")
+    return "; ".join(at_most(3, [named(notes, own) for notes, own in chosen if own]))
 
 
 def _counts(groups: Sequence[Listing]) -> str:

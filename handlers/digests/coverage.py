@@ -65,9 +65,16 @@ class Story:
             for threat in self._threats(fix, release, installation, version)
         ]
 
+    @cached_property
+    def _contents(self) -> dict[Release, set[Change]]:
+        return {release: set(self.notes.changes_in(release)) for release in self.releases}
+
     def changes(self, releases: Sequence[Release]) -> list[Change]:
         """Each once, though several series got it; the newest release's first."""
         return list(dict.fromkeys(change for each in reversed(releases) for change in self.notes.changes_in(each)))
+
+    def releases_with(self, change: Change) -> list[Release]:
+        return [release for release, changes in self._contents.items() if change in changes]
 
     def changes_for(self, cluster: Cluster) -> list[Change]:
         """What the featured releases would bring to one cluster."""

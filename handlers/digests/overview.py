@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from handlers.answer import Answer, Block, Line, Listing, Strong, note, say
 from handlers.digests.coverage import Coverage, is_security
-from handlers.digests.phrases import exposure, holes, some
+from handlers.digests.phrases import at_most, exposure, holes, some
 from handlers.standing import Standing, standing, standing_line
 from handlers.wording import release_name
 from store.follows import Follow
@@ -22,6 +22,7 @@ _RECENT_SERIES = 3
 class Overview:
     def __init__(self, coverage: Coverage, follows: Mapping[str, Follow], now: datetime) -> None:
         self._coverage = coverage
+        self._follows = follows
         self._today = now.date()
         self._standings = [standing(coverage.library, each) for each in coverage.installations]
         self._failing = {
@@ -32,11 +33,13 @@ class Overview:
 
     def introduction(self) -> Answer:
         latest = [line for notes in self._coverage.products for line in self._latest(notes)]
+        unfollowed = [each.product.title for each in self._coverage.products if each.product.name not in self._follows]
         blocks = (
             *self.standings(self._coverage.installations),
             *self._open_cves(),
             *([Listing("Latest releases", latest, 12)] if latest else []),
             *self.stale(),
+            *([note(f"Not followed, so newer releases may exist: {some(unfollowed, 8)}.")] if unfollowed else []),
         )
         return Answer("digest", self._headline(), blocks, repeatable=False)
 
@@ -51,7 +54,7 @@ class Overview:
     def warning(self) -> str:
         """One line, or none if nothing is wrong."""
         exposed = [each for each in self._standings if self._lacks_fix(each)]
-        lacking = some([_lack(each) for each in exposed], separator="; ", last="; ")
+        lacking = "; ".join(at_most(3, [_lack(each) for each in exposed]))
         return " ".join(filter(None, [lacking and f"Reminder: {lacking}.", self._sync_warning()]))
 
     def _headline(self) -> str:

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Sequence
 
 from handlers.answer import Block, Code, Link, say
+from handlers.wording import listed
 from store.catalog.product import Product
 from store.model import Release
 from store.notes import ProductNotes
 from store.text import count
 
 
-def some(names: Sequence[str], most: int = 3, *, separator: str = ", ", last: str = " and ") -> str:
-    shown = [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else names
-    return last.join(filter(None, [separator.join(shown[:-1]), *shown[-1:]]))
+def at_most(most: int, names: Sequence[str]) -> Sequence[str]:
+    return [*names[:most], f"{len(names) - most} more"] if len(names) > most + 1 else names
+
+
+def some(names: Sequence[str], most: int = 3) -> str:
+    return listed(at_most(most, names))
 
 
 def named(notes: ProductNotes, releases: Sequence[Release]) -> str:

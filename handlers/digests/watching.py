@@ -10,7 +10,7 @@ from handlers.digests.drafts import Draft
 from handlers.digests.news import find_news, marks_of
 from handlers.digests.phrases import some, unfollowed
 from handlers.question import Context
-from handlers.wording import change_line
+from handlers.wording import change_line, listed
 from store.catalog import Catalog
 from store.errors import RelbotError
 from store.ledgers import Ledgers
@@ -38,7 +38,7 @@ class Watch:
 
     def __str__(self) -> str:
         share = "" if self.needed == len(self._content) else f"at least {self.needed} of "
-        return f"{share}{some([f'“{word}”' for word in self._content], MOST_CHARS)}"
+        return f"{share}{listed(f'“{word}”' for word in self._content)}"
 
     def matches(self, product: str, found: set[str]) -> bool:
         missing = [word for word in self._content if not _is_among(word, found)]
