@@ -17,8 +17,44 @@ _MENTION = re.compile(rf"(?<![\w.:/\[=+])(?:{_TAG}|{_DOTTED})(?![\w:@%]|\.\d)", 
 _WORD_BEFORE = re.compile(r"([a-z][\w+-]{0,30})(?: (?:to|version|release))?:? $", re.I)
 # Software that turns up in questions with a version of its own.
 _OTHERS = frozenset(
-    "almalinux autoconf automake centos cuda curl debian el fedora gcc glibc gtk hdf5 hwloc kernel linux lua mariadb "
-    "mpi mpich munge mysql nccl nvml openmpi openssl perl pmix python rhel rocky rocm sles systemd ubuntu ucx".split()
+    [
+        "almalinux",
+        "autoconf",
+        "automake",
+        "centos",
+        "cuda",
+        "curl",
+        "debian",
+        "el",
+        "fedora",
+        "gcc",
+        "glibc",
+        "gtk",
+        "hdf5",
+        "hwloc",
+        "kernel",
+        "linux",
+        "lua",
+        "mariadb",
+        "mpi",
+        "mpich",
+        "munge",
+        "mysql",
+        "nccl",
+        "nvml",
+        "openmpi",
+        "openssl",
+        "perl",
+        "pmix",
+        "python",
+        "rhel",
+        "rocky",
+        "rocm",
+        "sles",
+        "systemd",
+        "ubuntu",
+        "ucx",
+    ]
 )
 
 
@@ -39,8 +75,8 @@ def versions_in(text: str, product: Product, releases: Releases, *, lenient: boo
             continue
         members = releases.in_series(version.series)
         if members or (lenient and _looks_like(version, releases)):
-            longest = max(len(each.version.numbers) for each in members or releases)
-            is_series = len(version.numbers) < min(longest, 4) and not (version.is_prerelease or version.is_respin)
+            fullest = len((members or releases.finals())[-1].version.numbers)
+            is_series = len(version.numbers) < fullest and not (version.is_prerelease or version.is_respin)
             mentions.append(Mention(version, match.start(), match.end(), is_series))
     return mentions
 
@@ -50,7 +86,9 @@ def _dotted(match: re.Match[str], product: Product, releases: Releases) -> Versi
     whole = product.version(match.string[match.start("number") : match.end()])
     respin = product.version(label + (match["build"] or ""))
     # What follows the number is the packager's, unless the notes know a release by it.
-    return next((each for each in (whole, respin) if each and releases.numbered(each)), product.version(label))
+    spellings = [each for each in (whole, respin, product.version(label)) if each]
+    known = next((found[0].version for each in spellings if (found := releases.numbered(each))), None)
+    return known if known and len(known.numbers) <= len(spellings[-1].numbers) else next(reversed(spellings), None)
 
 
 def _is_anothers(match: re.Match[str], product: Product) -> bool:

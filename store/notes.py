@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from store.api import Api
 from store.catalog.product import Product
-from store.model import Change, Entry, Genre, Release
+from store.model import Change, Entry, Kind, Release
 from store.presence import Judge
 from store.releases import Releases
 
@@ -49,25 +50,51 @@ class ProductNotes:
         return list(dict.fromkeys(change for member in members for change in self._by_release.get(member, ())))
 
     def move(self, start: Release, target: Release, platform: str | None = None) -> Move:
+        """With no platform, what the move means on any that the target is for."""
+        packs = [pack.platform for pack in self.releases.numbered(target.version)]
+        every = list(self.product.platforms) if None in packs else packs
+        platforms = [platform] if platform or not self.product.platforms else every
         move = Move([], [], [])
         for cohort in self._cohorts:
-            before = self.judge.presence(cohort[0], start, platform).has
-            after = self.judge.presence(cohort[0], target, platform).has
-            if after and not before:
+            change = cohort[0]
+            pairs = [
+                (self.judge.presence(change, start, p).has, self.judge.presence(change, target, p).has)
+                for p in platforms
+            ]
+            if (False, True) in pairs or (None, True) in pairs:
                 move.gained.extend(cohort)
-            elif before and not after and not _undone(cohort[0], target):
-                (move.lost if after is False else move.maybe_lost).extend(cohort)
-            elif before is False and after is None and not _undone(cohort[0], target):
+            elif change.reverted and change.reverted.contains(target.version):
+                continue  # upstream took it out on purpose, so going without it is no loss
+            elif (True, False) in pairs:
+                move.lost.extend(cohort)
+            elif (True, None) in pairs:
+                move.maybe_lost.extend(cohort)
+            elif (False, None) in pairs:
                 # It probably arrives, and leaving it out could hide something that breaks.
-                move.gained.extend(change for change in cohort if change.breaks)
+                move.gained.extend(each for each in cohort if each.breaks)
         return move
 
-    def first_lossless(self, start: Release, target: Release, platform: str | None = None) -> Release | None:
-        """The first release from the target on that has everything that the move to the target would lose."""
-        move = self.move(start, target, platform)
-        at_risk = move.lost + move.maybe_lost
-        later = (each for each in self.releases.finals(None, platform) if each.version >= target.version)
-        return next((r for r in later if all(self.judge.presence(c, r, platform).has for c in at_risk)), None)
+    def first_closing(self, changes: Sequence[Change], since: Release, platform: str | None = None) -> Release | None:
+        """The first final release, from `since` on, that has all of the changes."""
+        later = (each for each in self.releases.finals(None, platform) if each.version >= since.version)
+        return next((r for r in later if all(self.judge.presence(c, r, platform).has for c in changes)), None)
+
+    def open_regressions(self, release: Release, platform: str | None = None) -> list[Change]:
+        """The later fixes of faults that the release is known to have."""
+        return [fix for fix in self.regression_fixes if self.judge.has_fault(fix, release, platform)]
+
+    @cached_property
+    def security_fixes(self) -> list[Change]:
+        return [change for change in self.changes if change.kind is Kind.SECURITY]
+
+    @cached_property
+    def by_reference(self) -> dict[str, list[Change]]:
+        """By ticket and by commit."""
+        found = defaultdict(list)
+        for change in self.changes:
+            for reference in (*change.tickets, *change.commits):
+                found[reference].append(change)
+        return dict(found)
 
     @cached_property
     def by_cve(self) -> dict[str, list[Change]]:
@@ -82,8 +109,8 @@ class ProductNotes:
         return [change for change in self.changes if change.introduced]
 
     @cached_property
-    def api_entries(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.genre is Genre.API]
+    def api(self) -> Api:
+        return Api(self.entries)
 
     @cached_property
     def _by_key(self) -> dict[str, Change]:
@@ -107,8 +134,3 @@ class ProductNotes:
             listings = tuple((id(entry.release), entry.doubtful) for entry in change.entries)
             cohorts[listings, id(change.shipped), id(change.reverted), bool(change.reverted_by)].append(change)
         return list(cohorts.values())
-
-
-def _undone(change: Change, release: Release) -> bool:
-    """Upstream took it out on purpose, so going without it is no loss."""
-    return bool(change.reverted and change.reverted.contains(release.version))

@@ -23,6 +23,13 @@ class Releases:
         self._by_series: dict[Series, list[Release]] = defaultdict(list)
         for release in self._all:
             self._by_series[release.version.series].append(release)
+        # A bare respin has no changes, and a maintenance release sometimes keeps its last candidate's heading.
+        headed = {each.version.key[0] for each in self._all if each.listed and not each.version.opens_series}
+        self._unloaded = [
+            each
+            for each in self._all
+            if each.is_final and not (each.listed or each.version.is_respin or each.version.key[0] in headed)
+        ]
         self._first_dated = next((release for release in self._all if release.date), None)
 
     def __iter__(self) -> Iterator[Release]:
@@ -82,13 +89,8 @@ class Releases:
         return datetime.date(year, month + 1, calendar.monthrange(year, month + 1)[1])
 
     def unloaded(self, after: Version | None = None, upto: Version | None = None) -> list[Release]:
-        """Releases that are known to exist, but whose changes are not loaded. A bare respin has none."""
-        return [
-            release
-            for release in self._all
-            if not release.listed and release.is_final and not release.version.is_respin
-            if (after is None or release.version > after) and (upto is None or release.version <= upto)
-        ]
+        """Releases that are known to exist, but whose changes are not loaded."""
+        return [r for r in self._unloaded if (not after or r.version > after) and (not upto or r.version <= upto)]
 
     def skipped(self, after: Version, upto: Version) -> list[tuple[Release, Release]]:
         """Neighbours in one series whose numbers jump, where no tags can say whether a release is missing."""

@@ -2,8 +2,7 @@
 
 import re
 
-from rich.console import Console, RenderableType
-from rich.table import Table
+from rich.console import Console
 from rich.text import Text
 
 from handlers.answer import Answer, Code, Line, Link, Listing, Note, Paragraph, Quote, Strong
@@ -26,26 +25,23 @@ def draw(console: Console, answer: Answer, *, whole: bool = False, more: str = "
             case Note(line):
                 console.print(_text(line, console), style="dim")
             case Quote(text):
-                console.print(_hanging(">", [Text(printable(text), "italic")]))
+                _print_marked(console, ">", [Text(printable(text), "italic")])
             case Listing(title, items, shown):
                 shown = len(items) if whole else shown
                 if title:
                     console.print(Text(f"\n{printable(title)}", "bold"))
-                if shown:
-                    console.print(_hanging("•", [_text(item, console) for item in items[:shown]]))
+                _print_marked(console, "•", [_text(item, console) for item in items[:shown]])
                 if len(items) > shown:
                     console.print(Text(f"  … {len(items) - shown:,} more {more}".rstrip(), "dim"))
     if answer.others and not whole:
         console.print(Text(f"{answer.others.title}: {len(answer.others.items)} {more}".rstrip(), "dim"))
 
 
-def _hanging(mark: str, texts: list[Text]) -> RenderableType:
-    table = Table.grid(padding=(0, 1))
-    table.add_column()
-    table.add_column(overflow="fold")
+def _print_marked(console: Console, mark: str, texts: list[Text]) -> None:
+    """Each text after a mark, and on a screen wrapped under itself."""
     for text in texts:
-        table.add_row(mark, text)
-    return table
+        lines = text.wrap(console, console.width - 2) if console.is_terminal else [text]
+        console.print(Text(f"{mark} ") + Text("\n  ").join(lines))
 
 
 def _text(line: Line, console: Console) -> Text:

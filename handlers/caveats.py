@@ -1,0 +1,83 @@
+"""What the loaded notes cannot vouch for: gaps, age, and versions that they lack."""
+
+import datetime
+
+from handlers.answer import Answer, Block, Code, Line, Note, note, say
+from handlers.question import Context
+from handlers.routing.request import Target
+from handlers.wording import listed, release_label
+from store.catalog.product import Product
+from store.notes import ProductNotes
+from store.text import count
+from store.versions import Version
+
+_STALE = datetime.timedelta(days=2)
+_IDLE_MIRROR = datetime.timedelta(days=60)
+
+
+def how_to_load(product: Product) -> Line:
+    if product.upstream:
+        return (
+            Code(f"relbot sync {product.name}"),
+            " (in Slack, ",
+            Code(f"follow {product.name}"),
+            ") loads its notes.",
+        )
+    return (Code("relbot ingest FILE"), " (in Slack, ", Code("ingest"), " with the file) loads more.")
+
+
+def known_until(context: Context, notes: ProductNotes) -> datetime.date | None:
+    """The day up to which every release is known. None where only files tell."""
+    follow = context.store.follows.all().get(notes.product.name)
+    if not (follow and follow.synced_at):
+        return notes.product.tag_dates_as_of
+    synced = follow.synced_at.date()
+    idle = follow.mirror and follow.newest_commit and synced - follow.newest_commit > _IDLE_MIRROR
+    return follow.newest_commit if idle else synced
+
+
+def staleness(context: Context, notes: ProductNotes, *, even_files: bool = False) -> list[Note]:
+    """With `even_files`, also warn that notes from files never learn of a newer release."""
+    product = notes.product
+    follow = context.store.follows.all().get(product.name)
+    if not (follow and follow.synced_at):
+        unfollowed = note(f"{product.title} is not synced, so newer releases may exist. ", *how_to_load(product))
+        return [unfollowed] if even_files else []
+    if context.now - follow.synced_at > _STALE:
+        why = "; syncing has been failing since" if follow.failing_since else ""
+        return [
+            note(f"These notes are stale: last synced {follow.synced_at:%Y-%m-%d}{why}. ", Code("status"), " has more.")
+        ]
+    if (until := known_until(context, notes)) != follow.synced_at.date():
+        return [note(f"These notes may be stale: the mirror's newest commit is from {until}.")]
+    return []
+
+
+def gaps(notes: ProductNotes, after: Version | None = None, upto: Version | None = None) -> list[Note]:
+    """Name what is missing from a stretch of releases, and how to load it."""
+    releases, found = notes.releases, []
+    if missing := releases.unloaded(after, upto):
+        first, last = missing[0].version, missing[-1].version
+        which = listed(each.version for each in missing) if len(missing) <= 3 else f"from {first} to {last}"
+        found.append(f"the changes of {count(len(missing), 'release')} ({which}) are not loaded")
+    if after and upto and (jumps := releases.skipped(after, upto)):
+        found.append("nothing is loaded between " + "; ".join(f"{a.version} and {b.version}" for a, b in jumps[:3]))
+    return [note(f"Incomplete: {listed(found)}. ", *how_to_load(notes.product))] if found else []
+
+
+def missing_version(context: Context, notes: ProductNotes, target: Target, intent: str, *extra: Block) -> Answer:
+    """The answer about a version that the notes do not have, or not for this platform."""
+    title = f"{notes.product.title} {target.version}"
+    runs = f", which {target.cluster} runs" if target.cluster else ""
+    if packs := notes.releases.numbered(target.version):
+        platforms = listed(notes.product.platform_title(pack.platform) for pack in packs if pack.platform)
+        headline = f"{title} is for {platforms} only"
+    else:
+        headline = f"The notes have no {title}{runs}"
+    nearest = listed(release_label(notes, each) for each in notes.releases.nearest(target.version, target.platform))
+    near = [say(f"Nearest in the notes: {nearest}.")] if nearest else []
+    return Answer(intent, headline, (*near, *extra, *staleness(context, notes, even_files=True)), "unknown", "none")
+
+
+def not_loaded(products: tuple[Product, ...]) -> list[Note]:
+    return [note(f"No notes of {each.title} are loaded. ", *how_to_load(each)) for each in products]

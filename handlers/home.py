@@ -1,0 +1,35 @@
+"""App Home: where the clusters stand, the digests, and how fresh the notes are."""
+
+from datetime import datetime
+
+from handlers.access import visible_clusters
+from handlers.answer import Answer, Block, Code, Listing, note
+from handlers.caveats import staleness
+from handlers.digests.commands import digest_lines
+from handlers.overview import how_to_start, product_lines, questions_to_try
+from handlers.question import Asker, Context, Place, Question
+from handlers.standing import standing, standing_line
+from store.store import Store
+
+
+def home(asker: Asker, store: Store, now: datetime) -> Answer:
+    question = Question("", asker, Place(private=True, direct=True))
+    context = Context(question, store, store.library(), visible_clusters(store.site, asker, question.place), now)
+    installations = [each for cluster in context.clusters for each in cluster.installations]
+    lists = (
+        Listing(
+            "Your clusters", [standing_line(standing(context.library, each), now.date()) for each in installations]
+        ),
+        Listing("Digests", digest_lines(context)),
+        Listing("Release notes", product_lines(context)),
+        questions_to_try(),
+    )
+    blocks: list[Block] = [*how_to_start(context), *(each for each in lists if each.items)]
+    if asker.admin and not installations:
+        blocks.append(
+            note("Tell me what you run, and answers will say where you stand: ", Code("cluster set prod slurm 23.02.5"))
+        )
+    blocks += [caveat for notes in context.library for caveat in staleness(context, notes)]
+    return Answer(
+        "home", "Ask me when something was fixed, whether you have the fix, and what an upgrade breaks", tuple(blocks)
+    )

@@ -1,0 +1,112 @@
+"""The history of a REST field or endpoint, across renames and moves."""
+
+import re
+
+from handlers.answer import Answer, Block, Line, Link, Listing, Quote, Strong, Verdict, note
+from handlers.caveats import how_to_load, staleness
+from handlers.question import Context
+from handlers.questions.finding import find, found
+from handlers.questions.history import mentioning
+from handlers.routing.cues import Cue
+from handlers.routing.request import Request
+from handlers.wording import Lines, change_lines, dated, dotted
+from store.api import API_VERSION, Event, endpoint_name
+from store.model import Genre
+from store.text import count
+
+_ENDPOINT = re.compile(r"(?<![\w/])/[\w{}./*…-]*[\w}]")
+_FIELD = re.compile(
+    r"\b([a-z_]+)[\"']? (?:field|property|attribute|key)\b|\b(?:field|property) [\"']?\.?([a-z_]+)|\b(\w+) endpoint",
+    re.I,
+)
+_SCHEMA = re.compile(r"(?:db)?v0\.0\.\d+_\w+")
+_ASKED_ACTIONS = {
+    "added": r"\b(?:add|appear|introduc|new|since|first)",
+    "removed": r"\b(?:remov|dropp|gone|disappear)",
+    "marked": "deprecat",
+}
+
+
+def field_history(request: Request, context: Context) -> Answer | None:
+    notes, api = request.notes, request.notes.api
+    name = next((each for each in _candidates(request) if api.knows(each)), None) if api.versions else None
+    # "The jobs endpoint returns a 500" names one, but asks for a fix.
+    if name is None or len(request.topic) > 7 or (request.has(Cue.FAULT) and not request.has(Cue.HISTORY)):
+        return None
+    mentions = [] if name.startswith("/") or "_" not in name else mentioning(notes.changes, [name])
+    mentions = [change for change in mentions if change.genre is not Genre.API]
+    within = _SCHEMA.findall(request.text) or API_VERSION.findall(request.text)
+    events = api.history(name, within) or api.history(name)
+    written = [event for event in events if not _is_generated(event)]
+    if not request.has(Cue.API) and not (
+        written and len(request.topic) <= 3 and (request.has(Cue.HISTORY) or not mentions)
+    ):
+        return None
+    results = find(request, context)
+    best = results.hits[0].change if results.confidence == "sure" else None
+    if (
+        best
+        and best.genre is not Genre.API
+        and not (request.has(Cue.HISTORY) or _SCHEMA.search(request.text))
+        and not written
+    ):
+        return None  # somebody's own words about it beat a generated diff
+    main = _main_event(request, events, written)
+    entry = main.entries[0]
+    blocks: list[Block] = [Quote(entry.heading)] if entry.heading and not _is_generated(main) else []
+    blocks += [
+        Listing("", [(each.text,) for each in main.entries if each.text != entry.heading], shown=2),
+        note(*dotted([dated(notes, main.release), Link("source", entry.url) if entry.url else entry.source.name])),
+    ]
+    if others := [event for event in events if event is not main]:
+        blocks.append(Listing("Its other changes", Lines(others, _event_line), shown=5))
+    if mentions:
+        blocks.append(Listing("In the change lists", change_lines(mentions), shown=3))
+    if any(_is_generated(event) and event.action == "removed" for event in events):
+        blocks.append(note('In the generated diffs, "removed" can also mean that a schema was moved or inlined.'))
+    if notes.releases.unloaded():
+        blocks.append(note("Some notes are not loaded, so more may have happened to it. ", *how_to_load(notes.product)))
+    action = main.action.replace(f" from {name} to", " to").removesuffix(f" to {name}")
+    headline = f"{name} was {action} in {notes.product.title} {main.release.version}" + (
+        f" ({entry.scope})" if entry.scope else ""
+    )
+    return Answer(
+        "api", headline, (*blocks, *staleness(context, notes)), _verdict(request, main, events), matches=found(results)
+    )
+
+
+def _candidates(request: Request) -> list[str]:
+    text = _SCHEMA.sub(" ", request.text)
+    endpoints = [endpoint_name(path) for path in _ENDPOINT.findall(text)]
+    identifiers = re.findall(r"(?<![\w/-])[a-z]+(?:_[a-z0-9]+)+\b(?!/)", text)
+    called = [f"/{endpoint}" if endpoint else field or after for field, after, endpoint in _FIELD.findall(text)]
+    return [*endpoints, *identifiers, *called]
+
+
+def _main_event(request: Request, events: list[Event], written: list[Event]) -> Event:
+    """What the question asks about; else a rename or move, which is what breaks clients; else the latest."""
+    asked = [action for action, words in _ASKED_ACTIONS.items() if re.search(words, request.text, re.I)]
+    wanted = (event for action in (*asked, "renamed", "moved") for event in events if event.action.startswith(action))
+    return next(wanted, (written or events)[-1])
+
+
+def _verdict(request: Request, main: Event, events: list[Event]) -> Verdict:
+    """Only that a field had not been added yet, or has been and never touched since, is certain."""
+    target = next(iter(request.asked), None)
+    if not (target and target.release) or target.is_series or request.has(Cue.REMOVAL) or len(events) > 1:
+        return "unknown"
+    if main.action != "added" or (
+        main.release.version.series != target.version.series and main.release.version < target.version
+    ):
+        return "unknown"
+    return "yes" if main.release.version <= target.release.version else "no"
+
+
+def _is_generated(event: Event) -> bool:
+    return any(entry.api and entry.api.generated for entry in event.entries)
+
+
+def _event_line(event: Event) -> Line:
+    entry = event.entries[0]
+    detail = f"{count(len(event.entries), 'row')} of the generated diff" if _is_generated(event) else entry.heading
+    return (Strong(event.release.version.label), f" {entry.scope}: {event.action} ({detail})")

@@ -1,0 +1,140 @@
+"""When a version of the REST API came and went, and which ones a release serves."""
+
+from handlers.answer import Answer, Block, Listing, Quote, note
+from handlers.caveats import how_to_load, missing_version, staleness
+from handlers.question import Context
+from handlers.questions.evidence import verdict_of
+from handlers.questions.finding import find, found
+from handlers.routing.cues import Cue
+from handlers.routing.request import Request, Target
+from handlers.wording import listed
+from store.api import API_VERSION, Lifetime
+from store.model import Release
+from store.notes import ProductNotes
+
+_ABOUT_VERSIONS = frozenset(
+    [
+        "rest",
+        "api",
+        "apis",
+        "openapi",
+        "slurmrestd",
+        "endpoint",
+        "endpoints",
+        "plugin",
+        "plugins",
+        "data_parser",
+        "parser",
+        "serve",
+        "serves",
+        "served",
+        "offer",
+        "offers",
+        "expose",
+        "exposes",
+        "provide",
+        "provides",
+        "speak",
+        "speaks",
+        "work",
+        "works",
+        "removed",
+        "removal",
+        "remove",
+        "gone",
+        "away",
+        "deprecated",
+        "added",
+        "appear",
+        "appeared",
+        "retired",
+        "clients",
+        "client",
+        "call",
+        "talk",
+        "ships",
+    ]
+)
+
+
+def about_api_versions(request: Request, context: Context) -> Answer | None:
+    notes = request.notes
+    named = [version for word in request.topic if "_" not in word for version in API_VERSION.findall(word)]
+    other = [word for word in request.topic if word.lower() not in _ABOUT_VERSIONS and not API_VERSION.search(word)]
+    lifetimes = notes.api.versions
+    if (
+        not lifetimes
+        or other
+        or len(request.targets) > 1
+        or any("_" in w and API_VERSION.search(w) for w in request.topic)
+    ):
+        return None
+    target = next(iter(request.asked), None)
+    if target and target.release is None:
+        return missing_version(context, notes, target, "api")
+    if not named:
+        asks = "version" in request.text.lower() and not request.has(Cue.CHANGES)
+        return _served_by(request, context, target) if asks else None
+    version, lifetime = named[0], lifetimes.get(named[0])
+    if lifetime is None:
+        known = note(f"The loaded notes know {listed(f'v{each}' for each in lifetimes)}. ", *how_to_load(notes.product))
+        return Answer("api", f"The notes say nothing of REST API v{version}", (known,), "unknown", "none")
+    quotes = [Quote(entry.text) for entry in (lifetime.deprecated, lifetime.removed) if entry]
+    blocks: list[Block] = [*quotes, *staleness(context, notes)]
+    life = f"REST API v{version}: {_life(notes, lifetime)}"
+    if not (target and target.release):
+        return Answer("api", life, tuple(blocks), matches=found(find(request, context)))
+    serves = _serves(notes, lifetime, target.release)
+    name = target.name(notes.product)
+    headline = {True: f"{name} serves", False: f"{name} does not serve", None: f"I cannot tell whether {name} serves"}[
+        serves
+    ]
+    if request.has(Cue.REMOVAL):
+        entry = lifetime.deprecated if "deprecat" in request.text.lower() else lifetime.removed
+        verdict = verdict_of(entry.release.version <= target.release.version if entry else None)
+    else:
+        verdict = verdict_of(serves)
+    return Answer("api", f"{headline} REST API v{version}", (note(f"{life}."), *blocks), verdict)
+
+
+def _served_by(request: Request, context: Context, target: Target | None) -> Answer:
+    notes, lifetimes = request.notes, request.notes.api.versions
+    release = target.release if target else notes.releases.latest()
+    serves = {version: release and _serves(notes, life, release) for version, life in lifetimes.items()}
+    name = target.name(notes.product) if target else f"{notes.product.title} {release and release.version}"
+    served = listed(f"v{version}" for version in serves if serves[version])
+    complete = release and release.version.series in notes.api.series and None not in serves.values()
+    headline = (
+        f"{name} serves {'' if complete else 'at least '}REST API {served}"
+        if served
+        else f"I know of no REST API version that {name} serves"
+    )
+    lines = [
+        (f"v{version}: {_life(notes, life)}",) for version, life in lifetimes.items() if serves[version] is not False
+    ]
+    missing = [] if complete else [note("Some REST API notes are missing. ", *how_to_load(notes.product))]
+    return Answer("api", headline, (Listing("", lines, shown=6), *missing, *staleness(context, notes)))
+
+
+def _serves(notes: ProductNotes, lifetime: Lifetime, release: Release) -> bool | None:
+    first, series = lifetime.first.version.series, release.version.series
+    if lifetime.removed and lifetime.removed.release.version.series <= series:
+        return False
+    if series < first:
+        return False if _is_known_start(notes, lifetime) else None
+    between = (each for each in notes.releases.series() if first <= each <= series)
+    return True if lifetime.removed or notes.api.series.issuperset(between) else None
+
+
+def _is_known_start(notes: ProductNotes, lifetime: Lifetime) -> bool:
+    """The first mention is its birth only if the series before was read too, or the plugin is announced there."""
+    earlier = [each for each in notes.releases.series() if each < lifetime.first.version.series]
+    oldest = lifetime.first.version.series == min(notes.api.series) and not notes.releases.unloaded()
+    return oldest or not earlier or earlier[-1] in notes.api.series
+
+
+def _life(notes: ProductNotes, lifetime: Lifetime) -> str:
+    came = "added" if _is_known_start(notes, lifetime) else "first seen"
+    parts = [f"{came} in {notes.product.title} {lifetime.first.version.series_label}"]
+    parts += [f"{e.kind} in {e.release.version.series_label}" for e in (lifetime.deprecated, lifetime.removed) if e]
+    return ", ".join(parts)

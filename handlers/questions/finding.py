@@ -1,0 +1,87 @@
+"""Finding the change that a question describes, and what to say when that is unsure."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from handlers.answer import Answer, Block, Line, Listing, Note, Suggestion, note
+from handlers.caveats import gaps, not_loaded, staleness
+from handlers.question import Context
+from handlers.routing.request import Request, Target
+from handlers.wording import change_line, listed
+from store.model import Change
+from store.search.query import Hit, Query, Results
+
+_CLOSEST = 3
+
+
+def find(request: Request, context: Context, without: Sequence[Target] = ()) -> Results:
+    """`without` are versions that say nothing of where the change is, and so must not steer the search."""
+    if request.change:
+        return Results((Hit(request.change, 0.0),), "sure", equals=1)
+    text = request.text
+    clusters = [target for target in request.targets if target.cluster]
+    for start, end in sorted({target.span for target in (*without, *clusters)}, reverse=True):
+        text = text[:start] + text[end:]
+    runs = frozenset(each.product for cluster in context.clusters for each in cluster.installations)
+    query, searcher = Query(text, request.products, runs), context.library.searcher
+    results = searcher.search(query)
+    # One product's name is often a word in another's notes: "pmix", "munge".
+    if results.confidence != "sure" and 0 < len(request.products) < len(context.library):
+        wider = searcher.search(replace(query, products=frozenset()))
+        titles = [context.library.products[name].product.name for name in request.products]
+        if wider.hits and any(title in wider.hits[0].change.text.lower() for title in titles):
+            results = wider if wider.confidence == "sure" or wider.hits[0].score > _best(results) else results
+    return results
+
+
+def found(results: Results) -> tuple[Change, ...]:
+    return tuple(hit.change for hit in results.hits)
+
+
+def equals(results: Results) -> tuple[Change, ...]:
+    """The changes that answer the question equally well."""
+    return found(results)[: max(results.equals, 1)]
+
+
+def match_lines(changes: Sequence[Change], context: Context) -> list[Line]:
+    products = context.library.products
+    several = len({change.product for change in changes}) > 1 or len(products) > 1
+    return [(f"{products[c.product].product.title}: " if several else "", *change_line(c)) for c in changes]
+
+
+def other_matches(changes: Sequence[Change], context: Context) -> Listing | None:
+    return Listing("Other matches", match_lines(changes, context), len(changes)) if changes else None
+
+
+def repairs(results: Results) -> list[Note]:
+    read = listed(f'"{typed}" as "{meant}"' for typed, meant in results.repairs)
+    return [note(f"I read {read}.")] if read else []
+
+
+def unsure(intent: str, request: Request, context: Context, results: Results) -> Answer:
+    """No headline names a release, and no yes or no is given, on a weak match."""
+    changes, notes = found(results), request.notes
+    caveats: list[Block] = [*repairs(results), *not_loaded(request.unloaded), *gaps(notes), *staleness(context, notes)]
+    if results.confidence == "possible":
+        headline, shown = "Nothing matches exactly. These are the closest entries", _CLOSEST
+        blocks: list[Block] = [Listing("", match_lines(changes[:shown], context), shown)]
+    else:
+        headline, shown = "I found nothing about that in the notes", 0
+        blocks = [
+            note("That does not mean that the problem is absent, or fixed. Try a command's name or the error's words.")
+        ]
+    watch = (Suggestion("Tell me if it turns up", f"watch {' '.join(request.topic[:6])}"),) if request.topic else ()
+    return Answer(
+        intent,
+        headline,
+        (*blocks, *caveats),
+        "unknown",
+        results.confidence,
+        changes,
+        other_matches(changes[shown:], context),
+        suggestions=watch,
+    )
+
+
+def _best(results: Results) -> float:
+    return results.hits[0].score if results.hits else float("-inf")

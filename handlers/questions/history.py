@@ -1,0 +1,52 @@
+"""What happened to an option or a feature over the years."""
+
+import re
+from collections.abc import Sequence
+
+from handlers.answer import Answer, Listing
+from handlers.caveats import gaps, staleness
+from handlers.question import Context
+from handlers.questions.finding import find, found
+from handlers.routing.request import Request
+from handlers.wording import change_lines, listed
+from store.model import Change, Genre
+from store.text import count
+from store.versions import Version
+
+
+def history_of(request: Request, context: Context) -> Answer | None:
+    notes = request.notes
+    components = {component.lower() for component in notes.product.components}
+    names = [name for name in request.names if name.lower() not in components]
+    if not names:
+        return None
+    mentions = [change for change in mentioning(notes.changes, names) if change.genre is not Genre.API]
+    if len(mentions) < 2:
+        return None
+    # The best matches lead, since the rest of the question says which part of a long history is wanted.
+    best = [change for change in found(find(request, context)) if change in mentions][:6]
+    turning = [change for change in mentions if change.breaks or change.reverted or change in best]
+    main = sorted(dict.fromkeys(best + turning[-4:] if len(mentions) > 8 else mentions), key=_first_listing)
+    rest = sorted((change for change in mentions if change not in main), key=_first_listing)
+    span = listed((min(map(_first_listing, mentions)), max(map(_first_listing, mentions))), "to")
+    return Answer(
+        "history",
+        f"{listed(names)} is in {count(len(mentions), 'entry', 'entries')} of {notes.product.title}'s notes, {span}",
+        (
+            Listing("", change_lines(main), shown=len(main)),
+            *([Listing("Other mentions", change_lines(rest), shown=0)] if rest else []),
+            *gaps(notes),
+            *staleness(context, notes),
+        ),
+        matches=tuple(dict.fromkeys(best + main))[:10],
+    )
+
+
+def mentioning(changes: Sequence[Change], names: Sequence[str]) -> list[Change]:
+    patterns = [re.compile(rf"(?<![^\W_]){re.escape(name)}(?!\w)", re.I) for name in names]
+    first = names[0].lower()
+    return [c for c in changes if first in c.text.lower() and all(pattern.search(c.text) for pattern in patterns)]
+
+
+def _first_listing(change: Change) -> Version:
+    return change.entries[0].release.version

@@ -1,0 +1,56 @@
+"""A release's known faults, which only later releases' notes tell."""
+
+from handlers.answer import Answer, Block, Line, Listing, note
+from handlers.caveats import gaps, missing_version, staleness
+from handlers.question import Context
+from handlers.routing.cues import Cue
+from handlers.routing.request import Request
+from handlers.wording import Lines, entry_words, release_label
+from store.model import Change, Release
+from store.notes import ProductNotes
+from store.security import unfixed_cves
+from store.text import count
+
+
+def known_regressions(request: Request, context: Context) -> Answer:
+    notes, target = request.notes, request.asked[0]
+    release, name = target.release, target.name(notes.product)
+    if release is None:
+        return missing_version(context, notes, target, "regressions")
+    if target.is_series:
+        own = [c for c in notes.regression_fixes if any(each.series == release.version.series for each in c.introduced)]
+        older: list[Change] = []
+        release = notes.releases.finals(release.version.series)[0]
+    else:
+        faults = notes.open_regressions(release, target.platform)
+        own = [
+            c
+            for c in faults
+            if any(each.key[0] == release.version.key[0] and len(each.numbers) > 2 for each in c.introduced)
+        ]
+        older = [change for change in faults if change not in own]
+    total = len(own) + len(older)
+    headline = f"{name} has {count(total, 'known regression')}" if total else f"The notes blame no regression on {name}"
+    if own and older:
+        headline += f", {len(own)} of them new in it"
+    if exposed := sum(each.is_exposed for each in unfixed_cves(notes, target.release or release, target.platform)):
+        headline += f"; it lacks the fixes for {count(exposed, 'CVE')}"
+    lists = [
+        Listing(f"Came in with {target.label}", regression_lines(notes, own, release, target.platform), shown=8),
+        Listing("Older, and still open in it", regression_lines(notes, older, release, target.platform), shown=3),
+    ]
+    blocks: list[Block] = [each for each in lists if each.items]
+    blocks.append(note("Only fixes that name the release they blame are counted. Most do not, so there may be others."))
+    blocks += [*gaps(notes, release.version), *staleness(context, notes, even_files=True)]
+    verdict = "unknown" if not total else "no" if request.has(Cue.SAFE) else "yes"
+    return Answer("regressions", headline, tuple(blocks), verdict, matches=tuple(own + older)[:10])
+
+
+def regression_lines(notes: ProductNotes, fixes: list[Change], release: Release, platform: str | None) -> Lines[Change]:
+    def line(fix: Change) -> Line:
+        update = notes.judge.first_with(fix, release, platform)
+        return (
+            f"{entry_words(fix.entries[0])} ({f'fixed in {release_label(notes, update)}' if update else 'no released fix'})",
+        )
+
+    return Lines(fixes, line)

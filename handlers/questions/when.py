@@ -1,0 +1,111 @@
+"""When was it fixed, added or changed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from handlers.answer import Answer, Block, Listing, Paragraph, Subject, Verdict, say
+from handlers.caveats import not_loaded, staleness
+from handlers.question import Context
+from handlers.questions.evidence import proof, reverted_in, target_lines
+from handlers.questions.finding import equals, find, found, other_matches, repairs, unsure
+from handlers.routing.cues import Cue
+from handlers.routing.request import Request
+from handlers.routing.targets import site_targets
+from handlers.wording import change_lines, listed, release_label
+from store.model import Change, Kind
+from store.notes import ProductNotes
+
+_VERBS = {
+    Kind.SECURITY: "Fixed",
+    Kind.FIX: "Fixed",
+    Kind.ADDED: "Added",
+    Kind.REMOVED: "Removed",
+    Kind.RENAMED: "Renamed",
+    Kind.DEPRECATED: "Deprecated",
+    Kind.REVERT: "Reverted",
+    Kind.NOTICE: "Noted",
+}
+_WORKAROUND = re.compile(r"\btemporar\w+ (?:fix|work.?around)|^\W*(?:\w+\W+){0,3}work.?around", re.I)
+_IN_FULL = 3
+
+
+def when_changed(request: Request, context: Context) -> Answer:
+    results = find(request, context)
+    if results.confidence != "sure":
+        return unsure("when", request, context, results)
+    best, rest = equals(results), found(results)[len(equals(results)) :]
+    answer = tell(request, context, best)
+    blocks: list[Block] = list(answer.blocks)
+    if sequels := [change for change in rest if _follows_on(change, best[0])]:
+        blocks.append(Listing("Later, and perhaps related", change_lines(sequels), shown=2))
+    return replace(
+        answer,
+        blocks=(*blocks, *repairs(results), *not_loaded(request.unloaded)),
+        matches=found(results),
+        others=other_matches(rest, context),
+    )
+
+
+def tell(request: Request, context: Context, changes: Sequence[Change]) -> Answer:
+    """Each branch's first release of the changes, their proof, and which of the asker's versions have them."""
+    notes = context.library.products[changes[0].product]
+    changes = [change for change in changes if change.product == notes.product.name]
+    own = [t for t in request.asked if not (t.is_series or t.cluster)] if notes is request.notes else []
+    blocks: list[Block] = []
+    for change in changes[:_IN_FULL]:
+        blocks += proof(notes, change)
+        lines = target_lines(notes, change, [*own, *site_targets(notes, context.clusters)])
+        blocks += [Listing("", lines)] if len(lines) > 2 else map(Paragraph, lines)
+    if len(changes) > _IN_FULL:
+        blocks.append(Listing("Also", change_lines(changes[_IN_FULL:]), shown=3))
+    if request.has(Cue.REVERTED) and not any(change.reverted or change.kind is Kind.REVERT for change in changes):
+        blocks.append(
+            say(
+                "I know of no revert of it."
+                if changes[0].shipped
+                else "Without its git history I cannot rule out a revert."
+            )
+        )
+    return Answer(
+        "when",
+        _headline(notes, changes),
+        (*blocks, *staleness(context, notes)),
+        _reverted_verdict(changes[0])
+        if request.has(Cue.REVERTED)
+        else "unknown"
+        if request.has(Cue.EXPOSED, Cue.WE)
+        else None,
+        matches=tuple(changes),
+        subject=Subject(notes.product.name, changes[0].key if len(changes) == 1 else ""),
+    )
+
+
+def _reverted_verdict(change: Change) -> Verdict:
+    return "yes" if change.reverted or change.kind is Kind.REVERT else "unknown"
+
+
+def _headline(notes: ProductNotes, changes: Sequence[Change]) -> str:
+    firsts = sorted(
+        {r for change in changes for r in notes.judge.first_releases(change)},
+        key=lambda r: (r.version, r.platform or ""),
+    )
+    title = notes.product.title
+    if not firsts:
+        headings = listed(entry.release.version for change in changes for entry in change.entries)
+        return f"Not in any final release of {title}: it is listed only under {headings}"
+    verbs = {"Worked around" if _WORKAROUND.search(c.text) else _VERBS.get(c.kind, "Changed") for c in changes}
+    where = f"in {title} {listed(release_label(notes, release) for release in firsts)}"
+    if len(changes) > 1:
+        return (
+            f"{len(changes)} separate entries match: {verbs.pop().lower() if len(verbs) == 1 else 'they are'} {where}"
+        )
+    reverts = listed(release.version for release in reverted_in(notes, changes[0]))
+    return f"{verbs.pop()} {where}" + (f", but reverted in {reverts}" if reverts else "")
+
+
+def _follows_on(later: Change, change: Change) -> bool:
+    """Whether another match blames, or undoes something from, the release that brought this change."""
+    brought = {entry.release.version.key[0] for entry in change.entries}
+    blames = any(origin.key[0] in brought for origin in later.introduced)
+    return blames and later.product == change.product and later.key != change.reverted_by

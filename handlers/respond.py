@@ -1,0 +1,84 @@
+"""The one way in, for Slack and the terminal alike."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from handlers.access import may_see_site, visible_clusters
+from handlers.answer import Answer, Code, say
+from handlers.commands import Command, find_command, meant_command
+from handlers.overview import nothing_loaded
+from handlers.question import Context, Question
+from handlers.routing.reading import read
+from handlers.routing.routes import answer_request
+from store.errors import RelbotError
+from store.limits import MAX_QUESTION_CHARS
+from store.store import Store
+
+
+def respond(question: Question, store: Store, now: datetime) -> Answer:
+    try:
+        if len(question.text) > MAX_QUESTION_CHARS:
+            raise RelbotError(f"That is over {MAX_QUESTION_CHARS:,} characters. Send only the lines that matter.")
+        clusters = visible_clusters(store.site, question.asker, question.place)
+        context = Context(question, store, store.library(), clusters, now)
+        if found := find_command(question.text):
+            return _run(*found, context)
+        if meant := meant_command(question.text):
+            hint = say("Did you mean ", Code(meant), "?")
+            return Answer("error", "That is not quite a command", (hint,), confidence="none", repeatable=False)
+        return _ask(context) if context.library else nothing_loaded(context)
+    except RelbotError as error:
+        return _failure(error)
+
+
+def is_command(text: str) -> bool:
+    return find_command(text) is not None
+
+
+def _failure(error: RelbotError) -> Answer:
+    return Answer("error", str(error), confidence="none", repeatable=False)
+
+
+def _run(command: Command, words: str, context: Context) -> Answer:
+    asker = context.question.asker
+    if command.admin and not asker.admin:
+        how = say(
+            f"Your id is {asker.id}. Whoever runs me can add it to the setting ",
+            Code(f"RELBOT_ADMINS={asker.id}"),
+            " (ids are separated by commas).",
+        )
+        return Answer("error", "Only an admin can do that", (how,), confidence="none", repeatable=False)
+    aside = _aside(context) if command.site else None
+    if command.site and not (aside or _sees_site(context)):
+        raise RelbotError("I speak of clusters only to admins, and in team channels.")
+    try:
+        answer = command.run(words, aside or context)
+    except RelbotError as error:
+        answer = _failure(error)
+    return replace(
+        answer,
+        private=answer.private or aside is not None,
+        about_site=answer.about_site or command.site,
+        repeatable=answer.repeatable and command.repeatable,
+    )
+
+
+def _ask(context: Context) -> Answer:
+    if (aside := _aside(context)) and aside.clusters and (request := read(aside)).about_site:
+        return replace(answer_request(request, aside), private=True)
+    return answer_request(read(context), context)
+
+
+def _sees_site(context: Context) -> bool:
+    return may_see_site(context.store.site, context.question.asker, context.question.place)
+
+
+def _aside(context: Context) -> Context | None:
+    """For an admin in a place that may not see the site: the same question, to be answered in private."""
+    question = context.question
+    if not question.asker.admin or _sees_site(context):
+        return None
+    question = replace(question, place=replace(question.place, private=True))
+    return replace(
+        context, question=question, clusters=visible_clusters(context.store.site, question.asker, question.place)
+    )

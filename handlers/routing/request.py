@@ -1,0 +1,75 @@
+"""A question, taken apart."""
+
+import re
+from dataclasses import dataclass
+
+from handlers.routing.cues import Cue
+from store.catalog.product import Product
+from store.model import Change, Release
+from store.notes import ProductNotes
+from store.versions import Version
+
+_IDENTIFIER = re.compile(r".[A-Z]|[_/.]")
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A version that a question is about: typed, meant by "latest", or run by a cluster."""
+
+    version: Version
+    release: Release | None  # None if the notes lack it; for a series, its latest
+    platform: str | None = None
+    is_series: bool = False
+    cluster: str = ""
+    span: tuple[int, int] = (0, 0)
+
+    @property
+    def label(self) -> str:
+        version = self.version.series_label if self.is_series else (self.release or self).version
+        return str(version)
+
+    def name(self, product: Product) -> str:
+        """ "prod (23.11.7)" or "Slurm 23.11.7"."""
+        return f"{self.cluster} ({self.label})" if self.cluster else f"{product.title} {self.label}"
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str
+    notes: ProductNotes  # of the product that it is most likely about
+    cues: frozenset[Cue]
+    topic: tuple[str, ...]  # the words that say what it is about, without those that frame the question
+    targets: tuple[Target, ...] = ()  # as they stand in the text
+    asked: tuple[Target, ...] = ()  # those that a yes or no would be about
+    platform: str | None = None
+    products: frozenset[str] = frozenset()  # the loaded products that it points to
+    unloaded: tuple[Product, ...] = ()  # products that it names, of which nothing is loaded
+    cves: tuple[str, ...] = ()
+    tickets: tuple[str, ...] = ()
+    commits: tuple[str, ...] = ()
+    change: Change | None = None  # what "that" stands for in a follow-up
+
+    def has(self, *cues: Cue) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+    @property
+    def about_site(self) -> bool:
+        return any(target.cluster for target in self.targets)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it names no particular problem. A stray word or two is just how somebody talks."""
+        return len(self.topic) <= 2 and not self.names
+
+    @property
+    def names(self) -> list[str]:
+        """The topic's commands, options and other identifiers."""
+        components = {component.lower() for component in self.notes.product.components}
+        return [word for word in self.topic if word.lower() in components or _IDENTIFIER.search(word)]
+
+    @property
+    def about(self) -> list[str]:
+        """The topic, if the question marks it as one: "for reservations", "about power saving", "backfill fixes"."""
+        phrase = r"\b(?:in|for|about|on|regarding|to|with|affecting|touching|around|concerning)(?: the)? {0}\b|\b{0} (?:fixes|changes|bugs)\b"
+        marked = any(re.search(phrase.format(re.escape(word)), self.text, re.I) for word in self.topic)
+        return list(self.topic) if marked else []

@@ -1,0 +1,25 @@
+import pytest
+
+from bot.demo import SAMPLE
+from store import loading
+from store.sources.files import read_location
+from store.store import Store
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "data" / "relbot.db")
+
+
+@pytest.fixture(scope="session")
+def _sample(tmp_path_factory):
+    store = Store(tmp_path_factory.mktemp("sample") / "relbot.db")
+    loading.ingest(store, read_location(str(SAMPLE)))
+    return store
+
+
+@pytest.fixture
+def sample_store(_sample, tmp_path):
+    """A database of its own that holds the demo's Slurm and LoadLeveler notes."""
+    _sample.database.backup(tmp_path / "sample.db")
+    return Store(tmp_path / "sample.db")
