@@ -15,11 +15,12 @@ from store.model import Change, Genre, Kind, Release
 from store.text import count
 
 _SHOWN = 3  # of each list, in the channel
-_SECURITY_SHOWN = 8
+_URGENT_SHOWN = 8
 _FEW = 5  # so many changes are listed rather than counted
 _COMPONENTS = 6
 _RELEASES = 8
 _DETAIL_CHARS = 12_000  # about three replies
+_DO_NOT_INSTALL = re.compile(r"\b(not|n['’]t) (be )?(install|apply|upgrade to|use this)|\bwithdrawn\b|\byanked\b", re.I)
 _SERIOUS = re.compile(r"\b(crash|seg ?fault|segv|deadlock|hang(s|ing)?\b|hung\b|corrupt|data loss)", re.I)
 
 
@@ -34,7 +35,8 @@ class Bulletin:
 def bulletin(stories: Sequence[Story], standings: Sequence[Block] = ()) -> Bulletin:
     deck = _Deck(stories)
     urgent = [
-        *deck.take("Security", is_security, _SECURITY_SHOWN, featured=False),
+        *deck.take("Security", is_security, _URGENT_SHOWN, featured=False),
+        *deck.take("Warning", _warns_off, _URGENT_SHOWN, featured=False),
         *deck.take("Before you install", lambda change: change.kind is Kind.NOTICE, featured=False),
     ]
     # Dealt before what breaks, since "your setting is removed" says more.
@@ -50,7 +52,9 @@ def bulletin(stories: Sequence[Story], standings: Sequence[Block] = ()) -> Bulle
     else:
         summary, rest = [Listing(count(len(lines), noun), lines, _FEW)] if lines else [], []
     blocks = (*urgent, *standings, *notable, *summary, *map(_sources, stories))
-    message = Answer("digest", _headline(stories), blocks, repeatable=False)
+    warned = any(_warns_off(change) for story in stories for change in story.changes(story.releases))
+    headline = _headline(stories) + ("; read the warning before you install" if warned else "")
+    message = Answer("digest", headline, blocks, repeatable=False)
     return Bulletin(message, _detail(rest, stories) if rest else None)
 
 
@@ -105,13 +109,17 @@ class _Deck:
         if is_security(change):
             return (product and f"{product.strip()}: ", *change_line(change))
         words = entry_words(change.entries[0])
-        if not product and len(story.releases) == 1:
-            return (words,)
         labels = [release_label(story.notes, each) for each in story.releases_with(change)]
+        if not product and len(labels) == len(story.releases):
+            return (words,)
         return (f"{words} ({product}{some(labels)})",)
 
     def _left(self, changes: Iterable[Change]) -> list[Change]:
         return [change for change in changes if change not in self._dealt]
+
+
+def _warns_off(change: Change) -> bool:
+    return change.kind is Kind.NOTICE and bool(_DO_NOT_INSTALL.search(change.text))
 
 
 def _is_serious(change: Change) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from handlers.answer import Answer, Block, Code, Line, Listing, Span, Strong, note, say
 from handlers.digests import drafts
+from handlers.digests.bulletin import Bulletin
 from handlers.digests.coverage import Coverage
 from handlers.digests.phrases import channel_link, some, unfollowed
 from handlers.digests.schedule import Schedule, parse_schedule
@@ -75,10 +76,9 @@ def preview(words: str, context: Context) -> Answer:
         answer = Answer("digest", f"Nothing is new, so {which} would stay silent")
     else:
         answer = Answer("digest", f"No notes are loaded for {which}", tuple(_unfollowed(coverage, context)))
-    thread = ", without the detail in its thread" if post and post.detail else ""
     hidden = _hidden(digest, context) if context.clusters else ()
-    blocks = (*answer.blocks, *hidden, note(f"A preview of {which}{thread}: nothing was posted."))
-    return replace(answer, blocks=blocks, about_site=bool(context.clusters))
+    blocks = (*answer.blocks, *_folded(post), *hidden, note(f"A preview of {which}: nothing was posted."))
+    return replace(answer, blocks=blocks, about_site=bool(coverage.clusters), repeatable=True)
 
 
 def remove(words: str, context: Context) -> Answer:
@@ -127,6 +127,13 @@ def _to_preview(words: str, context: Context) -> Digest:
     here = [each for each in digests_in_sight(context) if context.question.place.channel in ("", each.channel)]
     fitting = (each for each in here if not words or each.ledger == replace(imagined, channel=each.channel).ledger)
     return min(fitting, key=lambda each: each.next_run, default=imagined)
+
+
+def _folded(post: Bulletin | None) -> Iterator[Block]:
+    """A post's detail, for whoever asks for more."""
+    if post and post.detail:
+        lists = (block for block in post.detail.blocks if isinstance(block, Listing))
+        yield Listing("In its thread", [line for each in lists for line in each.items], 0)
 
 
 def _numbered(words: str, context: Context) -> Digest:

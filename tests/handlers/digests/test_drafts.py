@@ -75,6 +75,18 @@ def test_a_change_to_a_clusters_own_setting_is_named_once(prod):
     assert ("FastSchedule" in breaking, "cons_res" in breaking, "cons_res" in configured) == (True, False, True)
 
 
+def test_do_not_install_comes_first_and_is_in_the_headline(room):
+    room.ask(commands.add, "daily for loadleveler")
+    old = "Problems fixed in LoadLeveler 5.1.0.6 [May 4, 2012]\n\n* Fixed a stall of the negotiator.\n"
+    warning = "Do not install 5.1.0.7 where the configuration is kept in a database."
+    new = f"Problems fixed in LoadLeveler 5.1.0.7 [June 8, 2012]\n\n* {warning}\n* Fixed a leak in llq.\n\n"
+    room.load("readme.txt", old, "loadleveler")
+    room.next_day()
+    room.load("readme.txt", new + old, "loadleveler")
+    headline, _, first, *_ = room.next_day().splitlines()
+    assert (headline, first) == ("New: LoadLeveler 5.1.0.7; read the warning before you install", f"- {warning}")
+
+
 def test_crashes_are_picked_out_of_routine_fixes(prod):
     prod.release("30.05.2", *(f"Fix the width of column {n}." for n in range(9)), "Fix a deadlock in slurmdbd.")
     assert "Fix a deadlock in slurmdbd." in prod.next_day()
