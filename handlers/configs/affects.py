@@ -3,23 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from fnmatch import fnmatch
-from weakref import WeakKeyDictionary
+from dataclasses import dataclass
 
 from handlers.answer import Code, Line, Link, Span
-from handlers.configs.statements import NewDefault, Statement, new_defaults_in, sentences, statements_in
-from handlers.configs.vocabulary import Vocabulary, is_distinctive, term
-from store.model import Change, Genre, Kind
+from handlers.configs.index import FIXES, Said, index_of
+from handlers.configs.settings import Setting, Settings, missing_includes
+from handlers.configs.statements import NewDefault, Statement
+from handlers.configs.vocabulary import is_distinctive
+from store.model import Change, Kind
 from store.notes import ProductNotes
-from store.site import Cluster, ConfigFile
+from store.site import Cluster
 from store.text import wording
+
+__all__ = ["Finding", "affecting", "missing_includes"]
 
 # In order of importance.
 _WHAT_HAPPENS = {
     Kind.REMOVED: "is removed",
     Kind.RENAMED: "is renamed or replaced",
-    Kind.DEFAULT: "changes its default",
+    Kind.DEFAULT: "gets a new default",
     Kind.DEPRECATED: "is deprecated",
     Kind.CHANGED: "is affected by a change",
     Kind.SECURITY: "gets a security fix",
@@ -27,14 +29,10 @@ _WHAT_HAPPENS = {
 }
 _RANKS = {effect: rank for rank, effect in enumerate(_WHAT_HAPPENS)}
 _GONE = (Kind.REMOVED, Kind.RENAMED)
-_FIXES = (Kind.SECURITY, Kind.FIX)
 _IDLE = re.compile(r"(?:\w+/)?(?:none|no|false|0)", re.I)
-
-_NAME = re.compile(r"\w++(?:[/=]\w++)*+")
-_WORTH_READING = re.compile(
-    "remov|drop|elimin|retir|renam|replac|move|translat|supersed|deprec|obsol|defunct|ignored|longer|fatal|chang|default"
-)
-_NEW_DEMAND = re.compile(r"\b(?:now require|will (?:now )?fatal|now fatal|must now|will need to)|enforce a valid", re.I)
+_NEW_DEMAND = re.compile(r"\b(?:now require|will (?:now )?fatal|now fatal|must now|will need to|need to change)", re.I)
+# Notes also use keys as plain nouns: "refuse to run as SlurmUser".
+_ABOUT_A_KEY = re.compile(r"^[A-Z][a-z]+[A-Z]|\b(?:is set|configur|option|parameter|entries|default)")
 _ADVICE = re.compile(r"\b(?:instead|replac|in favou?r|renam|please|use|new|moved?)", re.I)
 
 
@@ -51,160 +49,90 @@ def affecting(cluster: Cluster, notes: ProductNotes, changes: Iterable[Change]) 
     """The findings among these changes, most important first."""
     if not (cluster.configs and notes.product.config.files):
         return []
-    index = _INDEXES.get(notes) or _INDEXES.setdefault(notes, _Index(Vocabulary(notes.product.config)))
-    site = _Site(cluster, index.vocabulary)
+    index = index_of(notes)
+    settings = Settings(cluster, index.vocabulary)
     findings: list[Finding] = []
     for change in changes:
         said = index[change]
-        if said.defaults or not said.terms.isdisjoint(site.by_term):
-            findings += _findings(change, said, site)
+        if said.defaults or not said.terms.isdisjoint(settings.terms):
+            findings += _findings(change, said, settings)
     return sorted(_without_repeats(findings), key=lambda each: (not each.breaks, _RANKS[each.effect], _when(each)))
 
 
-def missing_includes(cluster: Cluster) -> list[str]:
-    """The files that are included, but were not attached."""
-    names = [file.name for file in cluster.configs]
-    wanted = dict.fromkeys(include for file in cluster.configs for include in file.includes)
-    return [include for include in wanted if not any(is_included_as(name, include) for name in names)]
-
-
-def is_included_as(name: str, include: str) -> bool:
-    # In an Include line, %c stands for the cluster's name.
-    return name == include or ("%c" in include and fnmatch(name, include.replace("%c", "*")))
-
-
-@dataclass(frozen=True, slots=True)
-class _Said:
-    """What one change's notes say about settings, whoever has them."""
-
-    statements: tuple[Statement, ...]
-    defaults: tuple[NewDefault, ...]
-    terms: frozenset[str]  # all that they name
-
-
-class _Index(dict[Change, _Said]):
-    """Reads each change once, when it is first asked about."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-
-    def __missing__(self, change: Change) -> _Said:
-        texts = dict.fromkeys(entry.text for entry in change.entries if entry.genre is not Genre.API)
-        worth = (text for text in texts if change.kind not in _FIXES and _WORTH_READING.search(text.lower()))
-        parts = [sentence for text in worth for sentence in sentences(text)]
-        statements = tuple(each for part in parts for each in statements_in(part, self.vocabulary))
-        defaults = tuple(each for part in parts for each in new_defaults_in(part, self.vocabulary))
-        words = set(_NAME.findall(" ".join(texts)))
-        terms = {term(word) for word in words if not word.isalpha() or is_distinctive(word)}
-        nicknames = {word.lower() for word in words}.intersection(self.vocabulary.config.nicknames)
-        terms |= {f"/{name}" for name in nicknames} | {statement.term for statement in statements}
-        self[change] = said = _Said(statements, defaults, frozenset(terms))
-        return said
-
-
-_INDEXES: WeakKeyDictionary[ProductNotes, _Index] = WeakKeyDictionary()
-
-
-@dataclass(frozen=True, slots=True)
-class _Setting:
-    key: str
-    value: str  # empty for the key as a whole
-    file: ConfigFile
-    listed: bool  # only shown by a command that also shows defaults
-
-    def __str__(self) -> str:
-        return f"{self.key}={self.value}" if self.value else self.key
-
-
-class _Site:
-    """A cluster's settings, by the terms that a note may use for them."""
-
-    def __init__(self, cluster: Cluster, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-        self.incomplete = bool(missing_includes(cluster))
-        self.files = [file for file in cluster.configs if file.name not in vocabulary.config.listings]
-        self.listings = [file for file in cluster.configs if file.name in vocabulary.config.listings]
-        self.attached = {file.name for file in self.files}
-        self.by_term: dict[str, list[_Setting]] = defaultdict(list)
-        for file in (*self.files, *self.listings):
-            listed = file in self.listings
-            for key, values in file.settings.items():
-                # The file itself knows better than a listing which keys are set.
-                if not (listed and self.attached.intersection(vocabulary.homes(key)[:1])):
-                    self.by_term[term(key)].append(_Setting(key, "", file, listed))
-                for value in values:
-                    for each in vocabulary.terms(key, value):
-                        self.by_term[each].append(_Setting(key, value, file, listed))
-
-    def named(self, name: str, file: str = "") -> list[_Setting]:
-        return [each for each in self.by_term.get(name, ()) if not file or self._may_be(each.file, file)]
-
-    def values(self, key: str, file: str) -> list[str] | None:
-        """What the file, or a part of it, sets the key to. None if it does not."""
-        found = [each.settings[key] for each in self.files if key in each.settings and self._may_be(each, file)]
-        return [value.lower() for values in found for value in values] if found else None
-
-    def listing_of(self, file: str) -> ConfigFile | None:
-        shows = (each for each in self.listings if any(self.vocabulary.homes(key) == [file] for key in each.settings))
-        return next(shows, None)
-
-    def _may_be(self, file: ConfigFile, name: str) -> bool:
-        return file.name == name or file.name not in self.vocabulary.config.keys
-
-
-def _findings(change: Change, said: _Said, site: _Site) -> Iterator[Finding]:
-    stated = [
-        _stated(change, setting, statement.effect)
+def _findings(change: Change, said: Said, settings: Settings) -> list[Finding]:
+    if change.kind in FIXES:
+        return _fix(change, said, settings)
+    found = [
+        _stated(change, statement, setting)
         for statement in said.statements
-        for setting in site.named(statement.term, statement.file)
+        for setting in settings.written(statement.term, statement.file)
     ]
-    stated += filter(None, (_new_default(change, default, site) for default in said.defaults))
-    if stated or said.statements or said.defaults:
-        yield from stated
-        return
-    named = sorted((each for name in said.terms for each in site.named(name)), key=lambda s: (not s.value, str(s)))
-    if change.kind in _FIXES:
-        used = [each for each in named if each.value and not _IDLE.fullmatch(each.value)]
-        yield from (_finding(change, str(each), change.kind, breaks=False) for each in used[:1])
-    elif change.breaks:
-        meant = [each for each in named if each.value or (is_distinctive(each.key) and not each.listed)]
-        demands = bool(_NEW_DEMAND.search(change.text))
-        yield from (
-            _finding(change, str(each), Kind.CHANGED, breaks=demands and bool(each.value)) for each in meant[:1]
-        )
+    found += filter(None, (_new_default(change, said, default, settings) for default in said.defaults))
+    return found or (_changed(change, said, settings) if change.breaks else [])
 
 
-def _stated(change: Change, setting: _Setting, effect: Kind) -> Finding:
+def _fix(change: Change, said: Said, settings: Settings) -> list[Finding]:
+    named = (each for name in said.terms & settings.terms for each in settings.in_effect(name))
+    used = sorted(str(each) for each in named if each.value and not _IDLE.fullmatch(each.value))
+    return [_finding(change, setting, change.kind, breaks=False) for setting in used[:1]]
+
+
+def _stated(change: Change, statement: Statement, setting: Setting) -> Finding:
     if not setting.listed:
-        return _finding(change, str(setting), effect, breaks=True)
+        return _finding(change, str(setting), statement.effect, breaks=True)
     values = [setting.value] if setting.value else setting.file.settings[setting.key]
     idle = bool(values) and all(map(_IDLE.fullmatch, values))
-    caveat = "" if setting.value and not idle else ", if your files set it,"
-    return _finding(change, str(setting), effect, breaks=not idle, caveat=caveat)
+    in_use = setting.value and not idle and not statement.term.endswith("/")
+    caveat = "" if in_use else ", if your files set it,"
+    return _finding(change, str(setting), statement.effect, breaks=not idle, caveat=caveat)
 
 
-def _new_default(change: Change, default: NewDefault, site: _Site) -> Finding | None:
+def _new_default(change: Change, said: Said, default: NewDefault, settings: Settings) -> Finding | None:
     key, flag = default.key, default.flag
-    if default.file in site.attached:
-        values = site.values(key, default.file)
-        if values is not None and (not flag or flag in values):
+    plugins = {name for name in said.terms if "/" in name}
+    if flag and plugins and plugins.isdisjoint(settings.terms):
+        return None  # the flag is for a plugin that they do not use
+    if default.file in settings.attached:
+        values = settings.values(key, default.file)
+        if values is not None and (not flag or flag.lower() in values):
             return None
-        caveat = f", unset in {'the files that I have' if site.incomplete else 'your ' + default.file},"
-    elif listing := site.listing_of(default.file):
+        where = "the attached files" if settings.incomplete else f"your {default.file}"
+        caveat = f", which has no {flag} in {where}," if flag else f", unset in {where},"
+    elif listing := settings.listing_of(default.file):
         if _is_chosen(listing.settings.get(key, ()), flag, change.text):
             return None
-        caveat = ", unless your files set it,"
+        caveat = f", which has no {flag}," if flag else ", unless your files set it,"
     else:
         return None
-    return _finding(change, f"{key}={flag}" if flag else key, Kind.DEFAULT, breaks=True, caveat=caveat)
+    # Flags tune; it is the default of a whole key that turns a cluster into a different one.
+    return _finding(change, key, Kind.DEFAULT, breaks=not flag, caveat=caveat)
 
 
 def _is_chosen(values: tuple[str, ...], flag: str, text: str) -> bool:
     """Whether a listing shows something other than the old default, which somebody must then have set."""
     if flag or not values:
-        return flag in values
+        return flag.lower() in map(str.lower, values)
     old = re.search(r"\bfrom \W?(\w+/\w+)", text)
-    return old[1] not in values if old else any(value.rpartition("/")[2] in text for value in values if "/" in value)
+    return old[1] not in values if old else any(value.rpartition("/")[2].lower() in text.lower() for value in values)
+
+
+def _changed(change: Change, said: Said, settings: Settings) -> list[Finding]:
+    """A note that may break something names settings of theirs, without removing any."""
+    named = [each for name in said.terms & settings.terms for each in settings.written(name)]
+    keys_with_values = {each.key for each in named if each.value}
+    values = sorted({str(each) for each in named if each.value})
+    keys = sorted({each.key for each in named if not each.listed and is_distinctive(each.key)} - keys_with_values)
+    plugins = {name for name in said.terms if "/" in name and not name.startswith("/")}
+    if not (values or (keys and not plugins and _ABOUT_A_KEY.search(change.text))):
+        return []
+    if said.remedies and said.remedies <= settings.terms:
+        return []  # they already have what it asks for
+    demands = bool(values and _NEW_DEMAND.search(change.text))
+    if (said.statements or said.defaults) and not demands:
+        return []  # they are named only as what stays, or as the replacement
+    # A note that names two of their settings describes their very case.
+    breaks = demands or bool(values and len(values + keys) > 1)
+    return [_finding(change, (values + keys)[0], Kind.CHANGED, breaks=breaks)]
 
 
 def _finding(change: Change, setting: str, effect: Kind, *, breaks: bool, caveat: str = "") -> Finding:
@@ -231,12 +159,13 @@ def _without_repeats(findings: list[Finding]) -> Iterator[Finding]:
     groups: dict[object, list[Finding]] = defaultdict(list)
     for each in findings:
         if each.effect in _GONE or each.setting not in gone:
-            stated = each.effect not in (*_FIXES, Kind.CHANGED)
-            groups[each.setting, _when(each)[:2] if stated else wording(each.change.text)].append(each)
+            # Two fixes for one plugin are two findings, and so are new defaults for two flags of one key.
+            news = each.change.key if each.effect in FIXES else (_when(each)[:2], each.effect in _GONE or each.line[1])
+            groups[each.setting, news].append(each)
     seen = set()
     for group in sorted(groups.values(), key=lambda group: _when(group[0])):
-        best = max(group, key=lambda each: (-_RANKS[each.effect], _helpfulness(each.change.text)))
+        best = max(group, key=lambda each: (each.breaks, _helpfulness(each.change.text)))
         # A summary may repeat the one before it word for word.
-        if (repeat := (best.setting, wording(best.change.text))) not in seen:
+        if (repeat := (best.setting, wording(best.change.text).removeprefix("note"))) not in seen:
             seen.add(repeat)
-            yield replace(best, breaks=any(each.breaks for each in group))
+            yield best

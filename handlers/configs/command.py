@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from handlers.answer import Answer, Block, Code, Line, Listing, Strong, Suggestion, note, say
-from handlers.configs.affects import is_included_as, missing_includes
 from handlers.configs.reading import base_name, read_config
 from handlers.configs.secrets import holds_secret
+from handlers.configs.settings import is_included_as, missing_includes
+from handlers.plain import line_text
 from handlers.question import Context, Upload
 from store.catalog.product import Product
 from store.errors import RelbotError
@@ -26,8 +27,9 @@ def configure(cluster: Cluster, product: Product, context: Context) -> Answer:
     files, refusals = _read_all(question.uploads, cluster, product)
     blocks: list[Block] = list(_warnings(question.uploads, cluster)) if in_slack else []
     if not files:
-        headline = f"Nothing was kept for {cluster.name}."
-        return _answer(headline, *blocks, Listing("", refusals, shown=10))
+        if not blocks:
+            raise RelbotError(" ".join(map(line_text, refusals)))
+        return _answer(f"Nothing was kept for {cluster.name}.", *blocks, Listing("", refusals, shown=10))
 
     context.store.site.configure(cluster.name, files, question.asker.id, context.now)
     configs = {file.name: file for file in (*cluster.configs, *files)}

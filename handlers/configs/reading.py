@@ -24,14 +24,13 @@ _COMMENT = re.compile(r"(?<!\\)#.*")
 _CONTINUATION = re.compile(r"\\\n")
 # A list that an editor or a mail program has broken after a comma.
 _BROKEN_LIST = re.compile(r",\s++(?=\w+(?:[,/\n]|$)|[a-z0-9]+_)")
-_PAIR = re.compile(r"""(?<![\w/.-])(\w++)[ \t]*+[+-]?=[ \t]*+(["“][^"”]*+["”]|\S*+)""")
+_PAIR = re.compile(r"""(?<![\w/.-])(\w++)[ \t]*+[+-]?=[ \t]*+(["“][^"”]{0,4000}+["”]|\S*+)""")
 _INCLUDE = re.compile(r"""[\d\s]*+include\s++["']?([^\s"'=]+)["']?""", re.I)
-_NEW_KEY = re.compile(r"(?:[A-Z]{1,5}[a-z]{2,14}){2,6}[A-Z]{0,5}")
 _PLUGIN = re.compile(r"[a-z_]{2,30}/[a-z][a-z0-9_]{1,29}", re.I)
 _WORD = r"(?:[a-z]{1,20}|[A-Z]{1,20}|(?:[A-Z]{1,5}[a-z]{1,14}){1,6}[A-Z]{0,5}|[A-Za-z]{1,3}\d{1,4}[a-z]{0,6}|\d)"
 _FLAG = re.compile(rf"{_WORD}(?:_{_WORD}){{0,7}}")
 _SWITCHES = frozenset(("yes", "no", "true", "false", "0", "1"))
-_UNSET = frozenset(("", "(null)", "n/a"))
+_UNSET = frozenset(("", "(null)", "(null", "n/a"))
 
 _Pair = tuple[str, str]
 
@@ -91,7 +90,7 @@ def _settings(rows: Iterable[list[_Pair]], vocabulary: Vocabulary) -> dict[str, 
         for place, (word, value) in enumerate(row):
             key = vocabulary.key(word)
             wary = wary and not (key and place == 0)
-            if key or (not wary and _NEW_KEY.fullmatch(word) and value.strip("=")):
+            if key or (not wary and vocabulary.could_be_key(word) and value.strip("=")):
                 values = [] if names_secret(word) else _values(value, flags=vocabulary.holds_flags(word))
                 kept = (each for each in values if not wary or _PLUGIN.fullmatch(each))
                 found.setdefault(key or word, {}).update(dict.fromkeys(kept))
@@ -104,12 +103,14 @@ def _values(value: str, *, flags: bool) -> Iterator[str]:
     if not flags:
         yield from _SWITCHES & {value.lower()}
         return
+    after_text = False  # a value in free text may itself hold commas
     for item in value.split(","):
         name, _, argument = item.strip().partition("=")
-        if _PLUGIN.fullmatch(name) or _FLAG.fullmatch(name):
+        if (_PLUGIN.fullmatch(name) or _FLAG.fullmatch(name)) and (is_distinctive(name) or not after_text):
             yield name
-        if "://" in item or (names_secret(name) and not argument.startswith("/")):
-            return  # the secret may hold commas
+        if "://" in item or holds_secret(item) or (names_secret(name) and not argument.startswith("/")):
+            return
+        after_text = after_text or argument[:1].isalpha()
 
 
 def _proper_name(name: str, keys: Collection[str], vocabulary: Vocabulary) -> str:

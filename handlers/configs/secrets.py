@@ -8,7 +8,7 @@ _SECRET_NAME = re.compile(rf"(?:{_NAME}|key)$", re.I)
 _HARMLESS = r"/(?:var|run|etc|tmp|usr|opt)/|\(null\)|n/a\b|\*+(?!\S)|[\"']{2}"
 _SECRET = re.compile(
     rf"{_NAME}[\"']?[ \t]*[=:](?:[ \t]|\\\r?\n)*+(?!{_HARMLESS})\S"
-    r"|\bpass(?:word|phrase) (?:is|was) \S"
+    r"|(?<![a-z])key=[^/\s]|\bpass(?:word|phrase) (?:is|was) \S"
     r"|://[^\s/:@]{0,200}:[^\s@]{1,200}@|://[^\s/:@]{20,200}@"
     r"|PRIVATE KEY-----|\bbearer \S{12}",
     re.I,

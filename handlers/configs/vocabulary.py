@@ -6,11 +6,13 @@ A term is one of "cachegroup" (a key or a flag), "schedulerparameter=bf_continue
 
 import re
 from collections import defaultdict
+from functools import cached_property
 
 from store.catalog.product import Config
 
 # What tells a name from an English word.
 _DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[_/=]")
+_PART = re.compile(r"[A-Z][a-z]{2,14}|[A-Z]{2,5}(?![a-z])")
 _PLUGIN_VERSION = re.compile(r"(?<=[a-z])_v\d$")
 
 
@@ -42,6 +44,16 @@ class Vocabulary:
         """The key's proper spelling, if the word is one."""
         return self._spellings.get(word.lower())
 
+    def could_be_key(self, word: str) -> bool:
+        """Whether it may be a key of a newer release: made like the known ones, and mostly of their words."""
+        parts = _PART.findall(word)
+        known = sum(part.lower() in self._parts for part in parts)
+        return len(parts) > 1 and "".join(parts) == word and known * 2 >= len(parts)
+
+    @cached_property
+    def _parts(self) -> frozenset[str]:
+        return frozenset(part.lower() for key in self._spellings.values() for part in _PART.findall(key))
+
     def homes(self, key: str) -> list[str]:
         """The files that have this key."""
         return self._homes.get(key.lower(), [])
@@ -49,10 +61,10 @@ class Vocabulary:
     def holds_flags(self, key: str) -> bool:
         return bool(self.config.flag_keys and self.config.flag_keys.fullmatch(key.lower()))
 
-    def is_parent(self, word: str) -> bool:
-        """Whether a note's word is a key that holds flags, in the singular or the plural."""
+    def parent(self, word: str) -> str | None:
+        """The key that holds flags which a note's word stands for, in the singular or the plural."""
         key = self.key(word) or self.key(word + "s")
-        return bool(key and self.holds_flags(key))
+        return key if key and self.holds_flags(key) else None
 
     def terms(self, key: str, value: str) -> list[str]:
         """Every way in which a note may name this value of this key."""

@@ -4,7 +4,6 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from store.model import Kind, Release
 from store.notes import ProductNotes
@@ -99,7 +98,8 @@ def _closes_a_hole(notes: ProductNotes, release: Release) -> bool:
 
 
 def _dots(notes: ProductNotes, members: Sequence[Release], placed: _Placed) -> Iterator[Dot]:
-    shared = "" if notes.product.linear else commonprefix([r.version.label for r in members]).rpartition(".")[0]
+    stems = {release.version.label.rpartition(".")[0] for release in members}
+    shared = stems.pop() if len(stems) == 1 and not notes.product.linear else ""
     for release in members:
         if release.date:
             version = release.version.label

@@ -81,7 +81,7 @@ class _Drawing:
         return (_day(date) - self._start) / (self._end - self._start) * self._span
 
     def _text(self, text: str, day: float, y: float, *, dx: float = 0, **style: Any) -> None:
-        style = {"color": _INK, "ha": "center", "va": "center", "zorder": 5} | style
+        style = {"color": _INK, "ha": "center", "va": "center", "zorder": 5, **style}
         self._axes.annotate(
             text, (day, y), (dx, 0), textcoords="offset points", annotation_clip=False, parse_math=False, **style
         )
@@ -178,7 +178,7 @@ class _Drawing:
     def _labelled(self, dots: Sequence[Dot]) -> list[Dot]:
         """As many as fit side by side: security releases first, then the clusters', then the newest."""
         chosen: list[Dot] = []
-        for dot in sorted(reversed(dots), key=lambda dot: (not dot.security, not dot.clusters)):
+        for dot in sorted(dots, key=lambda dot: (dot.security, bool(dot.clusters), dot.date), reverse=True):
             if all(self._are_apart(dot, other) for other in chosen):
                 chosen.append(dot)
         return chosen
