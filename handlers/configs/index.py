@@ -13,7 +13,8 @@ FIXES = (Kind.SECURITY, Kind.FIX)
 
 _NAME = re.compile(r"\w++(?:[/=]\w++)*+")
 _WORTH_READING = re.compile(
-    "remov|drop|elimin|retir|renam|replac|move|translat|supersed|deprec|obsol|defunct|ignored|longer|fatal|chang|default"
+    "mov|drop|elimin|retir|renam|replac|translat|supersed|deprec|obsol|defunct|ignored|longer|fatal|chang|default"
+    "|is now"
 )
 # What a note recommends is not what it changes.
 _REMEDY = re.compile(r"\b(?:switch to|please use|your config\w* to(?: use)?|now requires) (\S+)", re.I)

@@ -48,6 +48,8 @@ def read_config(upload: Upload, product: Product) -> ConfigReading:
     text, vocabulary = decode(upload.data), Vocabulary(product.config)
     listing = next((command for command, mark in product.config.listings.items() if mark.search(text)), None)
     lines = _logical_lines(text)
+    if not lines:
+        raise RelbotError("it is empty, or holds only comments")
     includes = [base_name(match[1]) for line in lines if (match := _INCLUDE.fullmatch(line))]
     rows = [_PAIR.findall(line) for line in lines]
     name = base_name(upload.name)

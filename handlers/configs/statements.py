@@ -58,6 +58,7 @@ _PARAPHRASES = [
         (r"\bchanged? (\S+) plugin to be named", r"rename \1 to"),
         (r"\b(?:renamed?|changed?) [\w. ]{0,40}(?:configuration|parameter) from (\"\w+\") to", r"rename \1 to"),
         (r"^.{0,30}?(\"\w+\") has been changed to (?=\"(?-i:[A-Z][a-z]+[A-Z]))", r"rename \1 to "),
+        (r"^(\w+) ['\"](\w+)['\"] is now ['\"]", r"rename \1=\2 to '"),
         (r"(?<=\w)(Flags|Parameters): ", r"\1 "),
         (r"\bbehaviou?r of (\S+) is now the default, and that option is removed", r"\1 is deprecated"),
     )

@@ -25,7 +25,8 @@ _HOUSEKEEPING_HEADING = re.compile(
 )
 # Signs of an entry that is about the inner workings, or only puts something right.
 _HARMLESS = re.compile(
-    r"\b(?:log(?:s|ged|ging)?|debug\d?|messages?|warnings?|sview|smap|performance|correct(?:ly|ions?)?|internal(?:ly)?"
+    r"\b(?:(?<!completion )log(?:s|ged|ging)?|debug\d?|messages?|warnings?|"
+    r"sview|smap|performance|correct(?:ly|ions?)?|internal(?:ly)?"
     r"|data structures?|lock(?:s|ing)?|efficien\w+|scalab\w+|faster|rpcs?|untrusted|can now|now can|to avoid)\b"
     r"|(?-i:\b(?:REQUEST|RESPONSE|AC)_)",
     re.I,
@@ -50,6 +51,8 @@ _DECLARED = Cues(
     ("api abi", r"\b(?:api|abi) (?:change|break)|\bchanged? (?:\S+ ){0,2}(?:api|abi)\b"),
     ("behavior behaviour", r"\b(?:old|previous|prior|original|former|pre-\S+) <> (?:can|is|use|may)"),
     ("behavior behaviour", r"\b(?:to|can) (?:restore|revert to|get|keep|retain|go back to) the \S+ <>"),
+    ("refuses rejects", r"\bnow <>"),
+    ("longer", r"\bnow\b.{0,80}\bno longer\b.{0,40}\b(?:default|option|param|work)"),
     ("changes", r"\bthis changes (?:the|how)\b"),
     ("updated", r"\b(?:api|abi|interface) has been updated"),
     ("cold startclean state", r"\bcold.start\b.{0,60}required|startclean\W+ when|restart without preserving"),
@@ -77,11 +80,21 @@ _IMPLIED = Cues(
     ("now", rf"(?:{NAME}|{_SHAPE}){SOON}\bnow (?:\w+ly |only |always |be )?(?:{_SHOWS}|impl|appl|treat|ignor|mean)"),
     ("will", rf"\bwill be (?:{_SHOWS}ed as|rejected|an error)|\bwill result in an error"),
     ("install installed", rf"^install\b{SOON}\b(?:in|into|under) /"),
+    ("zero nonzero", r"\b(?:exit|return)s? (?:with )?(?:an? )?non-?zero"),
+    ("rejected", r"\b(?:to be|are now|is now) rejected"),
+    ("accept allow", r"\b(?:will only|to not|will now \W?not\W?) <>|^accept only"),
+    ("format", r"\bformat changes\b|\bformat (?:of|for)\b.{0,120}\b(?:is|was) (?:modified|changed)"),
+    ("use", rf"\buse\b{SOON}(?:{NAME}|{INTERFACE}){SOON}\brather than"),
+    ("replace", r"^replace \w+\(\).{0,200}\bplugin"),
+    ("switch", r"^switch to return"),
     ("return", r"^(?:always )?return (?:an? )?(?:error|non-?zero|failure)\b"),
     ("fail error", r"^(?:fail|error) (?:\w+ ){0,2}(?:when|if|on)\b"),
     ("disable", rf"^disable {SOON}(?:--\w|\bcommand\b|\boption\b|\bsupport\b)"),
     ("now", r"\bnow (?:be )?(?:reject|fail|refus|den[iy]|an error|error)"),
-    ("instead rather", rf"(?:\b{_SHOWS}(?:s|ed)?\b|{_SHAPE}|\bnow\b|\bspecify){SOON}\b(?:instead of|rather than)"),
+    (
+        "instead rather",
+        rf"(?:\b{_SHOWS}(?:s|ed)?\b|{_SHAPE}|\bnow\b|\bspecify|\bname the){SOON}\b(?:instead of|rather than)",
+    ),
     ("instead", r"\b(?:use|using) (?:\S+ ){1,4}instead(?! of)|\bused instead\b"),
     ("fatal", r"^fatal\b|^(?:treat|make|generate|cause)\b.{0,120}\bfatal|\bwith (?:a )?fatal"),
     ("disallow forbid reject refuse refuses deny prohibit", r"^(?:\w+ and |now )?<>|^now refuses"),
@@ -89,7 +102,7 @@ _IMPLIED = Cues(
     ("set export", rf"^(?:do not|don't|stop) <>{SOON}(?:environment|(?-i:[A-Z]_[A-Z]))"),
     ("minimum", r"\b(?:rais|bump|increas|updat)\w* (?:the )?minimum (?:\S+ ){0,3}version"),
     ("should", r"\bshould (?:now )?use\b"),
-    ("treat", rf"^treat {SOON}\bas\b{SOON}\b(?:instead|rather|error)"),
+    ("treat", r"^treat .{0,120}\b(?:as|to be)\b.{0,80}\b(?:instead|rather|error)"),
 )
 # These are as often the description of a fix, which is what maintenance releases are made of.
 _HINTED = Cues(

@@ -62,7 +62,7 @@ _IN_INTERFACE = re.compile(r"\.conf\b|\.h\b|\bapi\b|param|output|option|\(\)|\br
 
 _DEPRECATIONS = Cues(
     ("deprecate deprecates deprecating", "<>"),
-    ("deprecated obsolete obsoleted", rf"^deprecated\b|(?:{_BECAME}|\bas|\bmarked|\btagged|\bnow) <>"),
+    ("deprecated obsolete obsoleted", rf"^deprecated\b|(?:{_BECAME}|\bas|\bmarked|\btagged|\bnow|^tag .{{1,80}}) <>"),
     ("deprecation", r"(?:its|for|add\w*) deprecation"),
     ("removed", r"\bwill be removed in\b"),
 )
@@ -77,6 +77,8 @@ _RENAMINGS = Cues(
         r"^<> (?:the )?[a-z]\w+_\w+(?!\w*\(\) (?:function|with))[^.]{0,100} (?:with|by) [a-z]\w+_\w+ (?!\w+ing)",
     ),
     ("changed", r"\b(?:param\w*|option) \S+ (?:has been |was )?changed to \W?(?-i:[A-Z])"),
+    ("now", r"[\"'][\w/]+[\"'] is now [\"']"),
+    ("merged", r"\bha(?:s|ve) been merged into\b"),
     ("replaces", rf"{NAME}\S* replaces\b"),
 )
 _CHANGE = "change changed changes increase increased decrease decreased reduce reduced raise raised lower lowered"
