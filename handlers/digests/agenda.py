@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from handlers.digests import drafts
+from handlers.digests.alerts import alert
 from handlers.digests.coverage import Coverage, Story, is_security
 from handlers.digests.drafts import Draft
 from handlers.digests.watching import watch_draft
@@ -41,19 +42,17 @@ class Agenda:
         self, digests: Sequence[Digest], visible: Mapping[str, Sequence[Cluster]], now: datetime
     ) -> Draft | None:
         """The next post of a channel's digests. `visible` has the clusters that each maker's may show there."""
-        library = self._store.library()
-        coverages = [Coverage(digest, library, visible[digest.maker]) for digest in digests]
-        if due := next((each for each in coverages if each.digest.next_run <= now), None):
-            return drafts.scheduled(self._store, due, drafts.news_for(self._store, library, due.digest), now)
-        news = {each.ledger: drafts.news_for(self._store, library, each) for each in digests}
-        return drafts.alert(self._store, coverages, news, now)
+        store, library = self._store, self._store.library()
+        due = [each for each in digests if each.next_run <= now]
+        coverages = [
+            Coverage(each, library, visible[each.maker], drafts.news_for(store, library, each))
+            for each in due[:1] or digests
+        ]
+        return drafts.scheduled(store, coverages[0], now) if due else alert(store, coverages, now)
 
     def for_person(self, user: str, now: datetime) -> Draft | None:
-        if paused := [
-            each for each in self._digests.all() if each.maker == user and each.paused and not each.maker_told
-        ]:
-            return drafts.pause_notice(paused, now)
-        return watch_draft(self._store, user, now)
+        untold = [each for each in self._digests.all() if each.maker == user and each.paused and not each.maker_told]
+        return drafts.pause_notice(untold, now) if untold else watch_draft(self._store, user, now)
 
     def _has_security_news(self, library: Library, digest: Digest) -> bool:
         news = drafts.news_for(self._store, library, digest)

@@ -67,10 +67,10 @@ def digest_lines(context: Context) -> list[Line]:
 def preview(words: str, context: Context) -> Answer:
     """What the next run would post to its readers. It consumes nothing."""
     digest = _to_preview(words.strip(), context)
-    coverage = Coverage(digest, context.library, context.clusters if reaches_readers(digest, context) else ())
     which = f"digest {digest.id}" if digest.id else "a first digest"
     news = drafts.news_for(context.store, context.library, digest) if digest.id else {}
-    if post := drafts.scheduled(context.store, coverage, news, context.now).bulletin:
+    coverage = Coverage(digest, context.library, context.clusters if reaches_readers(digest, context) else (), news)
+    if post := drafts.scheduled(context.store, coverage, context.now).bulletin:
         answer = post.message
     elif coverage.products:
         answer = Answer("digest", f"Nothing is new, so {which} would stay silent")

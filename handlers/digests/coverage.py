@@ -1,7 +1,7 @@
 """What a digest covers in a channel, and what a product's new releases mean for the clusters there."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from handlers.digests.news import News
@@ -122,6 +122,7 @@ class Coverage:
     digest: Digest
     library: Library
     visible: Sequence[Cluster]
+    news: News = field(default_factory=dict)
 
     @cached_property
     def target(self) -> Cluster | None:
@@ -146,9 +147,10 @@ class Coverage:
             return any(each.product == product for each in self.target.installations)
         return self.digest.product in ("", product)
 
-    def stories(self, news: News) -> list[Story]:
+    @cached_property
+    def stories(self) -> list[Story]:
         """The news that is worth telling. A cluster's digest leaves out what is older than the cluster runs."""
-        stories = [Story(notes, news.get(notes.product.name, ()), self.clusters) for notes in self.products]
+        stories = [Story(notes, self.news.get(notes.product.name, ()), self.clusters) for notes in self.products]
         if self.target:
             stories = [
                 Story(story.notes, [each for each in story.releases if any(story.behind(each))], story.clusters)

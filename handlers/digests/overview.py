@@ -11,12 +11,12 @@ from handlers.wording import release_name
 from store.follows import Follow
 from store.model import Release
 from store.notes import ProductNotes
-from store.site import Installation
 from store.text import count
 
 # A sync that fails once and then works is not worth a word.
 _FAILING = timedelta(hours=3)
 _RECENT_SERIES = 3
+_LINES = 12
 
 
 class Overview:
@@ -35,27 +35,32 @@ class Overview:
         latest = [line for notes in self._coverage.products for line in self._latest(notes)]
         unfollowed = [each.product.title for each in self._coverage.products if each.product.name not in self._follows]
         blocks = (
-            *self.standings(self._coverage.installations),
+            *self._lines(self._standings),
             *self._open_cves(),
-            *([Listing("Latest releases", latest, 12)] if latest else []),
-            *self.stale(),
+            *([Listing("Latest releases", latest, _LINES)] if latest else []),
+            *self._stale(),
             *([note(f"Not followed, so newer releases may exist: {some(unfollowed, 8)}.")] if unfollowed else []),
         )
         return Answer("digest", self._headline(), blocks, repeatable=False)
 
-    def standings(self, installations: Sequence[Installation]) -> list[Block]:
-        chosen = [each for each in self._standings if each.installation in installations]
-        lines = [standing_line(each, self._today) for each in sorted(chosen, key=lambda each: not each.open_cves)]
-        return [Listing("", lines, 12)] if len(lines) > 1 else [say(*line) for line in lines]
-
-    def stale(self) -> list[Block]:
-        return [note(self._sync_warning())] if self._failing else []
+    def beside_news(self) -> list[Block]:
+        """The clusters that the news concerns; and any that lack a security fix, since news puts off a reminder."""
+        concerned = [installation for story in self._coverage.stories for installation in story.installations]
+        chosen = [each for each in self._standings if each.installation in concerned or self._lacks_fix(each)]
+        return [*self._lines(chosen), *self._stale()]
 
     def warning(self) -> str:
         """One line, or none if nothing is wrong."""
         exposed = [each for each in self._standings if self._lacks_fix(each)]
         lacking = "; ".join(at_most(3, [_lack(each) for each in exposed]))
         return " ".join(filter(None, [lacking and f"Reminder: {lacking}.", self._sync_warning()]))
+
+    def _lines(self, standings: Sequence[Standing]) -> list[Block]:
+        lines = [standing_line(each, self._today) for each in sorted(standings, key=lambda each: not each.open_cves)]
+        return [Listing("", lines, _LINES)] if len(lines) > 1 else [say(*line) for line in lines]
+
+    def _stale(self) -> list[Block]:
+        return [note(self._sync_warning())] if self._failing else []
 
     def _headline(self) -> str:
         if exposed := [each for each in self._standings if each.open_cves]:

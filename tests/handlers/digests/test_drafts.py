@@ -137,6 +137,14 @@ def test_a_security_release_is_posted_at_once_and_not_again(prod):
     assert [prod.next_day() for _ in range(6)] == [""] * 6
 
 
+def test_the_digests_of_two_clusters_in_one_channel_share_an_alert(prod):
+    prod.cluster("test", "30.05.0")
+    prod.ask(commands.add, "weekly for test")
+    prod.release("30.05.2", SECURITY_FIX)
+    (alert,) = prod.posts()
+    assert alert.message.headline.startswith("prod and test are exposed")
+
+
 def test_an_alert_takes_earlier_unreported_releases_with_it(prod):
     prod.release("30.05.2", "Fix a stall in backfill.")
     assert prod.posts() == []
@@ -180,6 +188,15 @@ def test_a_missing_security_fix_is_one_line_a_week_until_it_is_installed(prod):
     assert days[6] == "Reminder: prod (Slurm 30.05.1) still lacks the fix for CVE-2031-1001 (smallest update: 30.05.2)."
     prod.cluster("prod", "30.05.2")
     assert not any(prod.next_day() for _ in range(8))
+
+
+def test_news_of_other_products_does_not_drown_a_missing_security_fix(prod):
+    prod.cluster("prod", "1.0.0", "widget")
+    prod.load("CHANGELOG.md", "# Changelog\n\n## 1.0.0\n\n- Begin.\n", "widget")
+    prod.release("30.05.2", SECURITY_FIX)
+    prod.posts()
+    prod.load("CHANGELOG.md", "# Changelog\n\n## 1.0.1\n\n- Fix a leak.\n\n## 1.0.0\n\n- Begin.\n", "widget")
+    assert "1 open CVE" in prod.next_day()
 
 
 def test_a_weekly_reminder_survives_the_short_week_of_spring(room):
