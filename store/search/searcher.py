@@ -1,50 +1,64 @@
-"""Ranking the changes of every loaded product for one question."""
+"""Answering one query from the changes of every loaded product."""
 
-import math
-import re
-from collections import Counter, defaultdict
+import threading
 from collections.abc import Sequence
-from functools import cached_property
 
-from store.model import Genre
+import numpy as np
+
 from store.notes import ProductNotes
-from store.search.query import Hit, Query, Results
-from store.search.words import terms, topic
+from store.search.candidates import Candidates
+from store.search.confidence import confidence
+from store.search.corpus import Corpus
+from store.search.facts import Facts
+from store.search.query import Query, Results
+from store.search.ranking import Ranking
+from store.search.reading import read
+from store.search.vocabulary import Vocabulary
+from store.search.weights import Weights
+from store.search.words import FILLER
 
 
 class Searcher:
+    """Safe to share between threads: once loaded, nothing in it changes."""
+
     def __init__(self, notes: Sequence[ProductNotes]) -> None:
-        self._changes = [change for each in notes for change in each.changes]
-        self._names = {name.lower() for each in notes for name in (each.product.name, *each.product.aliases)}
+        self._notes = {each.product.name: each for each in notes if each.changes}
+        self._weights = Weights.load()
+        self._loading = threading.Lock()
+        self._loaded: tuple[Corpus, Facts, Vocabulary] | None = None
 
     def warm(self) -> None:
         """Load now what the first search would."""
-        self.search(Query("warm"))
+        if self._notes:
+            self._load()
 
     def search(self, query: Query) -> Results:
-        words = [w for w in topic(query.text) if w.lower() not in self._names and not re.match(r"\d+\.\d", w)]
-        scores: dict[int, float] = defaultdict(float)
-        total = 0.0
-        for term in terms(" ".join(words)):
-            rows = self._postings.get(term, [])
-            total += (weight := math.log(1 + len(self._changes) / (len(rows) + 1)))
-            for row in rows:
-                scores[row] += weight
-        hits = [
-            Hit(change, score / total - len(change.text) / 1e5 - (change.genre is not Genre.CHANGES) / 20)
-            for row, score in Counter(scores).most_common(200)
-            if (change := self._changes[row]).product in (query.products or {change.product})
-        ]
-        hits = sorted(hits, key=lambda hit: -hit.score)[:10]
-        if not hits or hits[0].score < 0.25:
+        candidates = self.candidates(query)
+        if candidates is None:
             return Results()
-        equals = sum(hit.score > hits[0].score - 0.01 for hit in hits)
-        return Results(tuple(hits), "sure" if hits[0].score > 0.6 and equals < 4 else "possible", (), equals)
+        ranking = Ranking(candidates, self._weights.ranking, query.preferred)
+        verdict = confidence(ranking, self._weights.confidence)
+        repairs = [(typed, meant) for typed, meant in candidates.wording.repairs.items() if meant not in FILLER]
+        return Results(ranking.hits(), verdict, tuple(repairs), len(ranking.equals))
 
-    @cached_property
-    def _postings(self) -> dict[str, list[int]]:
-        postings = defaultdict(list)
-        for row, change in enumerate(self._changes):
-            for term in terms(f"{change.entries[0].scope} {change.text}"):
-                postings[term].append(row)
-        return postings
+    def candidates(self, query: Query) -> Candidates | None:
+        """None if no change has any word of the question."""
+        names = [name for name in self._notes if name in query.products or not query.products]
+        if not names:
+            return None
+        corpus, facts, vocabulary = self._load()
+        searched = np.array([name in names for name in self._notes])
+        reading = read(query.text, [self._notes[name] for name in names])
+        wording = vocabulary.wording(reading, names)
+        if all(term.is_filler or term.product for term in wording.terms):
+            return None
+        candidates = Candidates(corpus, facts, reading, wording, searched)
+        return candidates if candidates.changes else None
+
+    def _load(self) -> tuple[Corpus, Facts, Vocabulary]:
+        with self._loading:
+            if self._loaded is None:
+                notes = list(self._notes.values())
+                corpus, facts = Corpus(notes), Facts(notes)
+                self._loaded = corpus, facts, Vocabulary(corpus, facts.products)
+            return self._loaded

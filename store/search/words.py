@@ -3,14 +3,19 @@
 import re
 from functools import lru_cache
 
+Phrase = tuple[str, ...]  # stems, one after another
+
 # A word, or an identifier with its separators: ntasks-per-node, select/cons_tres, slurm.conf.
-WORD = re.compile(r"[^\W_]+(?:(?:[-/.]|_+)[^\W_]+)*(?:['’][a-z]{1,2}\b)?")
-_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*|\d+")
+WORD = re.compile(r"[^\W_]+(?:(?:[-/.]|_+)[^\W_]+)*(?:['’][a-z]{1,2}\b)?|(?<![\w-])-[A-Za-z]\b(?!-)")
+_PART = re.compile(
+    r"(?:(?<![^\W_])v)?\d+(?:\.\d+)*(?:st|nd|rd|th)?|[^\W\d_]+(?=\d+\.\d)|(?:[A-Z]{2,}s|[A-Z]+)(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*"
+)
 _CLITIC = re.compile(r"['’][a-z]+$")
 _NEGATION = re.compile(r"[a-z]+n['’]t|(?:do|does|did|is|was|are|wo|ca|could|would|should|has|have)nt|cannot", re.I)
 _ENDINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (r"^v(?=\d)|(?<=\d)(?:\.0)+$", ""),  # v6 is 6.0.0
         (r"(?<=..)ie[sd]$", "y"),
         (r"(?<=..[^su])s$", ""),
         (r"(?<=....)(?:ly|ment|ure)$", ""),
@@ -65,10 +70,18 @@ def terms_of(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(stem(each) for each in (*pieces, *whole) if each not in GRAMMAR))
 
 
+@lru_cache(maxsize=4096)
+def stems(text: str) -> Phrase:
+    """The sequence that the index holds for a text."""
+    return tuple(stem(part) for word in WORD.findall(text) for part in parts(word) if part not in GRAMMAR)
+
+
 def parts(word: str) -> list[str]:
     """MaxJobCount and max_job_count are both max, job and count."""
     if _NEGATION.fullmatch(word):
         return ["not"]
+    if word.startswith("-") and len(word) == 2:
+        return [word]  # a short option, whose case matters
     return [part.lower() for part in _PART.findall(_CLITIC.sub("", word))]
 
 

@@ -1,0 +1,15 @@
+"""Names for the kinds of array that search works with."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+
+
+def starts_of(sizes: Ints) -> Ints:
+    """Where each of several runs begins, when they are laid end to end."""
+    return np.cumsum(sizes) - sizes

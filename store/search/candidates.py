@@ -1,0 +1,55 @@
+"""The changes that are worth ranking for one question, with everything that is known of how they match it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from store.model import Change
+from store.search.arrays import Bools, Floats, Ints
+from store.search.corpus import Corpus
+from store.search.facts import Facts
+from store.search.index import Field
+from store.search.matching import Occurrences, closeness
+from store.search.reading import Reading
+from store.search.vocabulary import Wording
+
+_MOST = 100
+_CONTEXT_WORTH = 0.7
+
+
+class Candidates:
+    """Each table here is by term and candidate."""
+
+    def __init__(self, corpus: Corpus, facts: Facts, reading: Reading, wording: Wording, searched: Bools) -> None:
+        self.corpus, self.facts, self.reading, self.wording = corpus, facts, reading, wording
+        self.found = Occurrences(corpus, facts, wording.terms)
+        self.named = np.array([product.name in reading.named for product in facts.products])
+        self.rows = self._choose(searched)
+        self.changes: list[Change] = [corpus.changes[row] for row in self.rows]
+        exact, alike = self.found.exact[:, :, self.rows], self.found.alike[:, :, self.rows]
+        self.exact, self.alike = _in_entry(exact), _in_entry(alike)
+        self.exact_in_commits, self.alike_in_commits = exact[:, Field.COMMITS], alike[:, Field.COMMITS]
+        self.closeness = closeness(corpus, self.found, self.rows)
+
+    @cached_property
+    def series_gap(self) -> Floats:
+        """By row: how many series after the question's version a change came. NaN if its product has no such."""
+        versions = [self.reading.versions.get(product.name) for product in self.facts.products]
+        hinted = [self.facts.series_of(number, each) if each else np.nan for number, each in enumerate(versions)]
+        gap: Floats = self.facts.series - np.repeat(np.array(hinted, np.float32), self.facts.sizes)
+        return gap
+
+    def _choose(self, searched: Bools) -> Ints:
+        words = self.found.rough_scores() * np.repeat(searched, self.facts.sizes)
+        # The longer the question, the more entries share some words with it by chance, and the more the rest tells.
+        prior = 0.6 * self.facts.recency + 0.4 * self.facts.highlighted + 0.2 * self.facts.breaks
+        prior += 0.5 * np.repeat(self.named, self.facts.sizes)
+        if self.reading.versions:
+            prior += (self.series_gap == 0) + 0.4 * (self.series_gap == 1)
+        scores = words - 0.1 * self.corpus.verbosity + prior * self.found.exact_weights.sum() / 10
+        rows = np.flatnonzero(words > 0)
+        return np.sort(rows[np.argpartition(-scores[rows], _MOST)[:_MOST]]) if len(rows) > _MOST else rows
+
+
+def _in_entry(found: Bools) -> Floats:
+    return np.maximum(found[:, Field.TEXT], found[:, Field.CONTEXT] * np.float32(_CONTEXT_WORTH))

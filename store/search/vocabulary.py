@@ -1,0 +1,98 @@
+"""The words of a question, and every way in which a change may say them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise
+
+from store.catalog.product import Product
+from store.search.corpus import Corpus
+from store.search.language import GLOSSARY, SOFTWARE
+from store.search.reading import Reading
+from store.search.spelling import Speller
+from store.search.words import FILLER, GRAMMAR, WORD, Phrase, parts, plain, stem, stems
+
+_MOST_WORDS = 60
+_LONGEST_PHRASE = 4
+_PLAIN_WORD_USES = 20  # "timeout" is a word in its own right, whatever some "TimeOut" says
+
+
+@dataclass(slots=True)
+class Term:
+    """One word of a question, or one part of an identifier."""
+
+    word: str
+    is_filler: bool = False
+    is_part: bool = False
+    product: str = ""  # that it names, and all of whose changes therefore have it
+    spellings: set[Phrase] = field(default_factory=set)  # itself, split or joined to its neighbours
+    synonyms: set[Phrase] = field(default_factory=set)
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    terms: list[Term]
+    pairs: list[Phrase]  # of neighbouring terms
+    identifiers: list[set[Phrase]]  # each, split and joined
+    repairs: dict[str, str]
+
+
+class Vocabulary:
+    def __init__(self, corpus: Corpus, products: Sequence[Product]) -> None:
+        self._corpus = corpus
+        self._glossaries = {product.name: _synonyms(product.glossary) for product in products}
+        self._general = _synonyms(GLOSSARY)
+        known = chain(sorted(SOFTWARE), *GLOSSARY, *(chain([p.title], p.components, *p.glossary) for p in products))
+        self._speller = Speller(corpus, WORD.findall(" ".join(known)))
+
+    def wording(self, reading: Reading, products: Sequence[str]) -> Wording:
+        typed = WORD.findall(reading.text)
+        meant = {word: self._speller.repair(word) for word in islice(dict.fromkeys(typed), _MOST_WORDS * 2)}
+        words = [self._terms(meant[word]) for word in typed if word in meant]
+        sequence = list(chain.from_iterable(words))
+        glossaries = [self._general, *(self._glossaries[name] for name in products)]
+        terms = {stem(term.word): term for term in sorted(sequence, key=lambda term: not term.is_filler)}
+        for span in _spans([term.word for term in sequence]):
+            phrase, joined = tuple(map(stem, span)), stem("".join(span))
+            spellings = {(joined,)} if self._corpus.uses(joined) else set()
+            if len(span) == 1 and (split := self._speller.split(span[0])):
+                spellings.add(tuple(map(stem, split)))
+            synonyms = [found for each in glossaries for key in {phrase, (joined,)} if (found := each.get(key))]
+            for each in phrase:
+                terms[each].spellings |= spellings
+                terms[each].synonyms.update(*synonyms)
+        identifiers = dict.fromkeys(tuple(term.word for term in word) for word in words if len(word) > 1)
+        pairs = [(stem(a.word), stem(b.word)) for a, b in pairwise(sequence) if not (a.is_filler and b.is_filler)]
+        # One product's name may be a word in another's notes, as "munge" is in Slurm's.
+        names = [Term(name, product=name, spellings={stems(name)}) for name in reading.titled if len(products) > 1]
+        return Wording(
+            sorted([*names, *terms.values()], key=lambda term: term.is_filler)[:_MOST_WORDS],
+            list(dict.fromkeys(pairs))[:_MOST_WORDS],
+            [{tuple(map(stem, split)), (stem("".join(split)),)} for split in identifiers],
+            {word: repaired for word, repaired in meant.items() if repaired != word},
+        )
+
+    def _terms(self, word: str) -> list[Term]:
+        split = parts(word)
+        if len(split) == 1:
+            uses = self._corpus.uses(stem(split[0]))
+            if uses < _PLAIN_WORD_USES:
+                split = self._speller.split(split[0]) or split
+            if not uses and len(split) == 1 and any(map(str.isdigit, word)):
+                return []  # a host, an id or an amount of the asker's own
+        return [Term(part, plain(word) in FILLER, len(split) > 1) for part in split if part not in GRAMMAR]
+
+
+def _synonyms(glossary: Sequence[Sequence[str]]) -> dict[Phrase, set[Phrase]]:
+    synonyms: dict[Phrase, set[Phrase]] = defaultdict(set)
+    for line in glossary:
+        phrases = set(map(stems, line)) - {()}
+        for phrase in phrases:
+            synonyms[phrase] |= phrases
+    return synonyms
+
+
+def _spans(words: Sequence[str]) -> Iterator[Sequence[str]]:
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
+            yield words[start:end]
