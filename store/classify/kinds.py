@@ -30,7 +30,10 @@ _REMOVE = "remove removed removes removal drop dropped drops eliminate eliminate
 _BECAME = r"\b(?:ha(?:s|ve) (?:now |also )?been|(?:is|are|was|were)(?: now| also)?)"
 _OBJECT = r"(?P<object>.{1,160}?)(?=\.\s|\.?$|;|(?<!the) \(| (?:from|in|when|if|to|that|which|as|since|so|after)\b)"
 _REMOVALS = Cues(
-    (_REMOVE, rf"(?:^|[.;,] +|\band |\balso |^in \S+ )<>:? {_OBJECT}(?P<place> (?:from|in) (?:the )?\S+(?: \S+)?)?"),
+    (
+        _REMOVE,
+        rf"(?:^(?:\w+ly )?|[.;,] +|\band |\balso |^in \S+ )<>:? {_OBJECT}(?P<place> (?:from|in) (?:the )?\S+(?: \S+)?)?",
+    ),
     ("removed dropped retired", rf"(?:^|[.;] +)(?P<object>(?:[^.]|\.\S){{1,160}}?) {_BECAME} <>(?P<place>)"),
     ("removed", r"^(?P<object>(?:\S+ ){1,5})removed\.?$(?P<place>)"),
 )
@@ -78,6 +81,7 @@ _RENAMINGS = Cues(
     ),
     ("changed", r"\b(?:param\w*|option) \S+ (?:has been |was )?changed to \W?(?-i:[A-Z])"),
     ("now", r"[\"'][\w/]+[\"'] is now [\"']"),
+    ("move moved", r"^<> [a-z_]+/\w+ to [a-z_]+/\w+\.?$"),
     ("merged", r"\bha(?:s|ve) been merged into\b"),
     ("replaces", rf"{NAME}\S* replaces\b"),
 )
@@ -86,7 +90,7 @@ _DEFAULTS = Cues(
     (f"{_CHANGE} switch switched update updated bump", r"<> (?:\S+ ){0,4}defaults?\b"),
     (
         "default defaults",
-        rf"\bdefault\b{SOON}\b(?:is now|will now|now is|(?:been|was|is|value) (?:chang|increas|reduc))",
+        rf"\bdefault\b{SOON}\b(?:is now|will now|will be set|now is|(?:been|was|is|value) (?:chang|increas|reduc))",
     ),
     ("default defaults", r"\bdefault (?:\w+ )?changed|\b(?:now|longer) (?:the |be the )?defaults?\b|^default to\b"),
     ("default", rf"\b(?:now|no ?longer)\b{SOON}\bby default|\bby default{SOON}\b(?:now|no longer)\b"),
