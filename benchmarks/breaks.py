@@ -5,8 +5,8 @@
 The labels in breaks.tsv are model-labelled, and name each entry by a hash of its wording. "Yes" means that a site
 that upgrades may have to change its configuration, scripts, plugins or build. Bug fixes, additions, and changes to
 logs, documents and inner workings are "no". `random` is drawn from all entries but the generated API rows; `major`
-from RELEASE_NOTES and the lists of .0 releases. Both were labelled after the rules were written, so do not tune on them.
-The rules were fitted to `tuned`, which shows only whether a change undoes something.
+from RELEASE_NOTES and the lists of .0 releases. Both were labelled after the rules were written: do not tune on
+them. The rules were fitted to `tuned`, which shows only whether a change undoes something.
 """
 
 import csv
@@ -42,7 +42,8 @@ def seconds_to_classify(notes: ProductNotes) -> float:
     start = time.process_time()
     for change in notes.changes:
         for entry in change.entries:
-            kind_of(entry.text, entry.scope, entry.heading)
+            if not entry.api:
+                kind_of(entry.text, entry.scope, entry.heading)
             breaks(entry)
         component_of(change.entries[0], notes.product)
         cves_in(change.text)

@@ -59,6 +59,8 @@ _PARAPHRASES = [
         (r"\b(?:renamed?|changed?) [\w. ]{0,40}(?:configuration|parameter) from (\"\w+\") to", r"rename \1 to"),
         (r"^.{0,30}?(\"\w+\") has been changed to (?=\"(?-i:[A-Z][a-z]+[A-Z]))", r"rename \1 to "),
         (r"^(\w+) ['\"](\w+)['\"] is now ['\"]", r"rename \1=\2 to '"),
+        (r"^removed? .{0,40}the following .{0,30}(?:parameters|options)[^:]{0,120}:", "remove"),
+        (r"\bwill be silently ignored", "is deprecated"),
         (r"(?<=\w)(Flags|Parameters): ", r"\1 "),
         (r"\bbehaviou?r of (\S+) is now the default, and that option is removed", r"\1 is deprecated"),
     )

@@ -24,7 +24,7 @@ _HOUSEKEEPING = re.compile(
 _HOUSEKEEPING_HEADING = re.compile(
     r"(?:^| / )(?:(?:docs?|documentation|tests?|testing|testsuite|ci|qa)/?)+(?:$| /)", re.I
 )
-_COSMETIC_API = re.compile(r"descri|typo|spell|summary|\.info\b|\btags?\b|^(?:add|new|correct|fix)", re.I)
+_COSMETIC_API = re.compile(r"descri|typo|spell|summary|\.info\b|\btags?\b|^(?:add|new|correct|fix|define)", re.I)
 
 
 def breaks(entry: Entry) -> bool:

@@ -27,17 +27,19 @@ _WARNING = Cues(("install mandatory", r"\bdo not install\b.{0,30}\d\.\d|^mandato
 _URGENT = re.compile(r"do not install|mandatory", re.I)
 
 _REMOVE = "remove removed removes removal drop dropped drops eliminate eliminated retire retired"
-_BECAME = r"\b(?:ha(?:s|ve) (?:now |also )?been|(?:is|are|was|were)(?: now| also)?)"
+_BECAME = r"\b(?:ha(?:s|ve) (?:now |also )?be(?:en)?|(?:is|are|was|were)(?: now| also)?)"
+_CLAUSE = r"(?:^(?:\w+ly |in \S+ )?|[.;,] +|\band |\balso )"
 _OBJECT = r"(?P<object>.{1,160}?)(?=\.\s|\.?$|;|(?<!the) \(| (?:from|in|when|if|to|that|which|as|since|so|after)\b)"
 _REMOVALS = Cues(
     (
         _REMOVE,
-        rf"(?:^(?:\w+ly )?|[.;,] +|\band |\balso |^in \S+ )<>:? {_OBJECT}(?P<place> (?:from|in) (?:the )?\S+(?: \S+)?)?",
+        rf"{_CLAUSE}<>:? {_OBJECT}(?P<place> (?:from|in) (?:the )?\S+(?: \S+)?)?",
     ),
     ("removed dropped retired", rf"(?:^|[.;] +)(?P<object>(?:[^.]|\.\S){{1,160}}?) {_BECAME} <>(?P<place>)"),
     ("removed", r"^(?P<object>(?:\S+ ){1,5})removed\.?$(?P<place>)"),
 )
 _UNSUPPORTED = Cues(
+    ("following", r"^removed? .{0,40}the following .{0,30}(?:parameters|options|plugins|commands)"),
     ("longer nolonger", r"\b(?:is|are|be) no ?longer (?:supported|available|built|provided|shipped|accepted)"),
     ("longer nolonger", r"\bno ?longer (?:supports?|work\b|provides?|ships?|accepts?)"),
 )
@@ -74,7 +76,10 @@ _RENAMINGS = Cues(
     ("name names named", rf"\bchanged? (?:the )?(?:\S+ ){{0,3}}names? (?:of|from|to)\b|\bchanged? {SOON} to be named"),
     ("name names", r"\bnames? (?:has |have |was |were )?(?:been )?changed"),
     ("replaced superseded", rf"(?:{NAME}|{INTERFACE}){SOON}(?<!will be)(?<!that is) <> (?:by|with)\b"),
-    ("replace replaced", rf"^<> (?=(?:\S+ ){{0,3}}\S*?(?:{NAME}|{INTERFACE})){SOON} (?:with|by)\b"),
+    (
+        "replace replaced",
+        rf"^(?:in [^.,]{{1,40}}, )?<> (?=(?:\S+ ){{0,3}}\S*?(?:{NAME}|{INTERFACE})){SOON} (?:with|by)\b",
+    ),
     (
         "replace replaced",
         r"^<> (?:the )?[a-z]\w+_\w+(?!\w*\(\) (?:function|with))[^.]{0,100} (?:with|by) [a-z]\w+_\w+ (?!\w+ing)",
@@ -133,7 +138,7 @@ def kind_of(text: str, scope: str = "", heading: str = "", *, notice: bool = Fal
     if (notice and _URGENT.search(text)) or _WARNING.found(said, words):
         return Kind.NOTICE
     filed = _filed_under(opening(scope)) or _filed_under(opening(heading))
-    if filed is Kind.SECURITY or _is_security(text):
+    if filed is Kind.SECURITY or _is_security(text, words if said == text else words_of(text)):
         return Kind.SECURITY
     if notice:
         # "NOTE: X has been removed" is a removal, however it is set out.
@@ -146,12 +151,11 @@ def kind_of(text: str, scope: str = "", heading: str = "", *, notice: bool = Fal
     return _stated(said, words) or filed or _implied(said, words)
 
 
-def _is_security(text: str) -> bool:
-    return _names_a_hole(text) and _names_a_hole(_AFTERMATH.sub("", text))
+def _is_security(text: str, words: list[str]) -> bool:
+    def names_a_hole(text: str) -> bool:
+        return bool(cves_in(text)) or _SECURITY.found(text, words)
 
-
-def _names_a_hole(text: str) -> bool:
-    return bool(cves_in(text)) or _SECURITY.found(text, words_of(text))
+    return names_a_hole(text) and names_a_hole(_AFTERMATH.sub("", text))
 
 
 def _stated(said: str, words: list[str]) -> Kind | None:
@@ -185,9 +189,11 @@ def _removes(said: str, words: list[str]) -> bool:
 def _implied(said: str, words: list[str]) -> Kind:
     if words and words[0] in _ADDING:
         return Kind.ADDED
-    if _FAULTS.found(said, words):
+    # Later sentences give reasons: "This fixes ...", "A new option was added".
+    first = said.partition(". ")[0]
+    if _FAULTS.found(first, words):
         return Kind.FIX
-    return Kind.ADDED if _ADDITIONS.found(said, words) else Kind.CHANGED
+    return Kind.ADDED if _ADDITIONS.found(first, words) else Kind.CHANGED
 
 
 @lru_cache(maxsize=1024)

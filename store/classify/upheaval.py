@@ -38,6 +38,9 @@ DECLARED = Cues(
         "require requires required refuses rejects",
         r"\bnow <>|\b(?:release|version) requires|\bas (?:a )?required field",
     ),
+    ("require", r"\bto (?:explicitly|now) require\b"),
+    ("disabled ignored", r"\b(?:is|are) now disabled|\bwill be (?:silently )?ignored"),
+    ("rejected", r"\bnow (?:be|get) rejected"),
     ("fatal", r"\b(?:now|will)(?: \w+){0,4} fatal"),
     # There is a way back, so something has gone.
     ("behavior behaviour", r"\b(?:old|previous|prior|original|former|pre-\S+) <> (?:can|is|use|may)"),
@@ -66,6 +69,9 @@ IMPLIED = Cues(
     ("instead should", r"\b(?:use|using) (?:\S+ ){1,4}instead(?! of)|\bused instead\b|\bshould (?:now )?use\b"),
     ("install installed", rf"^install\b{SOON}\b(?:in|into|under) /"),
     ("set export", rf"^(?:do not|don't|stop) (?:set|export){SOON}(?:environment|(?-i:[A-Z]_[A-Z]))"),
+    ("split", rf"{INTERFACE} (?:has been|was) split"),
+    ("changed", r"[\"'] changed to [\"']"),
+    ("alter altered", r"^<> [a-z]\w+_t\b"),
     ("switch", r"^switch to return"),
     # What was allowed is not.
     ("zero nonzero", r"\b(?:exit|return)s? (?:with )?(?:an? )?non-?zero"),
@@ -81,6 +87,7 @@ IMPLIED = Cues(
     ("disable disabled", rf"^disable {SOON}(?:--\w|\b(?:command|option|support)\b)|\bha(?:s|ve) been disabled"),
     ("require requires", r"^require|\bto require\b"),
     ("minimum", r"\b(?:rais|bump|increas|updat)\w* (?:the )?minimum (?:\S+ ){0,3}version"),
+    ("exclusive", r"^ma[kd]e .{0,120}\bmutually.exclusive"),
     ("treat", r"^treat .{0,120}\b(?:as|to be)\b.{0,80}\b(?:instead|rather|error)"),
 )
 
