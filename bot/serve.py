@@ -1,0 +1,186 @@
+"""`relbot serve`: the Slack bot, its digests and its syncing, in one process."""
+
+import asyncio
+import fcntl
+import logging
+import os
+import re
+import signal
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import aiohttp
+from aiohttp import web
+
+from bot import health
+from bot.jobs import Jobs
+from bot.scheduler import Scheduler
+from bot.settings import Settings
+from bot.slack.account import check_app_token, sign_in, uses_http
+from bot.slack.client import make_client
+from bot.slack.desk import Desk
+from bot.slack.listeners import Listeners
+from bot.slack.people import Directory
+from bot.slack.transport import Socket, http_route
+from handlers.answer import SyncJob
+from handlers.plain import as_text
+from store.conversations import Conversations
+from store.errors import RelbotError
+from store.sources.credentials import without_credentials
+from store.store import Store
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 20.0
+# How soon notes that the command line loaded are noticed.
+WATCH_SECONDS = 2.0
+_CALL_TIMEOUT = aiohttp.ClientTimeout(sock_connect=15, sock_read=30)
+_SECRETS = re.compile(r"\b(xox[a-z]-|xapp-|ticket=|hooks\.slack[\w.-]*/)[^\s'\"]+")
+_PRIORITIES = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4}
+
+
+def serve(settings: Settings) -> None:
+    """Run until SIGTERM or Ctrl-C, and then finish what is in flight."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(LogFormat(journal="JOURNAL_STREAM" in os.environ and not sys.stderr.isatty()))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for name in ("bot", "slack_sdk.socket_mode"):
+        logging.getLogger(name).setLevel(logging.INFO)
+    # A busy handler thread then keeps an acknowledgement waiting for less time.
+    sys.setswitchinterval(0.001)
+    asyncio.run(_until_signalled(settings))
+
+
+async def _until_signalled(settings: Settings) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with running(settings):
+        await stop.wait()
+        log.info("Stopping")
+
+
+@asynccontextmanager
+async def running(settings: Settings) -> AsyncIterator[str | None]:
+    """The bot at work. Yields the address of its HTTP server. Its parts stop in the reverse of this order."""
+    async with AsyncExitStack() as stack:
+        session = await stack.enter_async_context(aiohttp.ClientSession(timeout=_CALL_TIMEOUT))
+        client = make_client(settings, session=session)
+        account = await sign_in(client, settings)
+        app_token = None if uses_http(settings) else await check_app_token(client, settings)
+        store = Store(settings.relbot_db)
+        stack.enter_context(_only_server(settings.relbot_db))
+
+        directory = Directory(client, settings.relbot_admins)
+        scheduler = Scheduler(store, make_client(settings, retries=False), directory)
+        jobs = Jobs(settings.relbot_db)
+        listeners = Listeners(Desk(store, client, directory, jobs, on_command=scheduler.wake), account)
+        secret = settings.slack_signing_secret
+        app = listeners.app(client, secret.get_secret_value() if secret else "")
+        socket = Socket(app, app_token) if app_token else None
+
+        scheduler.start()
+        stack.push_async_callback(scheduler.stop)
+        scheduler.every(24 * 60, lambda: asyncio.to_thread(Conversations(store.database).prune, datetime.now(UTC)))
+        if settings.relbot_sync_minutes:
+            scheduler.every(settings.relbot_sync_minutes, lambda: _sync_followed(store, jobs))
+        stack.callback(asyncio.create_task(_watch_notes(store, jobs, scheduler)).cancel)
+        stack.push_async_callback(_finish, listeners, jobs)
+
+        async def vitals() -> dict[str, bool]:
+            return {"scheduler": scheduler.alive} | ({"socket": await socket.is_open()} if socket else {})
+
+        if socket:
+            await stack.enter_async_context(socket.connected())
+        routes = [health.route(vitals), *([] if socket else [http_route(app)])]
+        address = await stack.enter_async_context(_listening(settings, routes))
+        log.info("Serving %s from %s, %s", account.workspace, store.database.path, "by socket" if socket else "by HTTP")
+        yield address
+
+
+async def _finish(listeners: Listeners, jobs: Jobs) -> None:
+    await listeners.finish(GRACE_SECONDS)
+    await jobs.stop()
+    # Whoever was waiting for a job is now being told.
+    await listeners.finish(3)
+
+
+async def _sync_followed(store: Store, jobs: Jobs) -> None:
+    for product in await asyncio.to_thread(store.follows.all):
+        try:
+            log.info("Sync: %s", as_text(await jobs.run(SyncJob(product))).replace("\n", " "))
+        except RelbotError as error:
+            log.warning("Sync of %s: %s", product, error)
+
+
+async def _watch_notes(store: Store, jobs: Jobs, scheduler: Scheduler) -> None:
+    """Load new notes and their search index before anyone asks, whichever process published them."""
+    loaded = failure = None
+    while True:
+        job_finished = jobs.finished.is_set()
+        jobs.finished.clear()
+        try:
+            searcher = await asyncio.to_thread(lambda: store.library().searcher)
+        except Exception as error:
+            if str(error) != failure:
+                log.error("The notes cannot be loaded: %s", error, exc_info=not isinstance(error, RelbotError))
+            failure = str(error)
+        else:
+            if job_finished or searcher is not loaded:
+                scheduler.wake()
+            loaded, failure = searcher, None
+        with suppress(TimeoutError):
+            await asyncio.wait_for(jobs.finished.wait(), WATCH_SECONDS)
+
+
+@asynccontextmanager
+async def _listening(settings: Settings, routes: list[web.RouteDef]) -> AsyncIterator[str | None]:
+    server = web.Application()
+    server.add_routes(routes)
+    runner = web.AppRunner(server, access_log=None, shutdown_timeout=3)
+    await runner.setup()
+    host, port = settings.relbot_listen
+    try:
+        site = web.TCPSite(runner, host, port)
+        try:
+            await site.start()
+        except OSError as error:
+            fault = f"Cannot listen on {host}:{port} ({error.strerror}). Set RELBOT_LISTEN to a free port."
+            # On a shared machine the default port may be anyone's, and the bot itself can do without it.
+            if uses_http(settings) or "relbot_listen" in settings.model_fields_set:
+                raise RelbotError(fault) from None
+            log.warning("There is no health endpoint. %s", fault)
+            address = None
+        else:
+            address = site.name
+            log.info("Health is at %s%s", address, health.PATH)
+        yield address
+    finally:
+        await runner.cleanup()
+
+
+@contextmanager
+def _only_server(database: Path) -> Iterator[None]:
+    """A second copy would take part of the questions and post every digest again."""
+    database = database.resolve()
+    with database.with_name(f"{database.name}.serve.lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise RelbotError(f"Another `relbot serve` is already using {database}. Stop that one first.") from None
+        yield
+
+
+class LogFormat(logging.Formatter):
+    """No secrets. Journald adds the time itself, and reads a priority from the start of each line."""
+
+    def __init__(self, *, journal: bool) -> None:
+        super().__init__("%(message)s" if journal else "%(asctime)s %(levelname)s %(message)s")
+        self._journal = journal
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = _SECRETS.sub(r"\1***", without_credentials(super().format(record)))
+        return re.sub("(?m)^", f"<{_PRIORITIES.get(record.levelno, 3)}>", text) if self._journal else text

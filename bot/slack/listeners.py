@@ -1,0 +1,127 @@
+"""The Bolt app. Every request is acknowledged at once, and answered in a task of its own."""
+
+import asyncio
+import logging
+import re
+import time
+import traceback
+from collections.abc import Awaitable
+
+from slack_bolt.async_app import AsyncAck, AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.slack.account import Account
+from bot.slack.buttons import Button
+from bot.slack.client import CALL_FAILURES, cause
+from bot.slack.desk import Desk
+from bot.slack.inbound import typed_text
+from bot.slack.replies import Destination
+from bot.slack.richtext import Json
+from store.errors import RelbotError
+
+log = logging.getLogger(__name__)
+
+_ANYTHING = re.compile("")
+_SAID_BY_A_PERSON = (None, "file_share", "thread_broadcast")
+
+
+class Listeners:
+    def __init__(self, desk: Desk, account: Account) -> None:
+        self._desk = desk
+        self._account = account
+        self._in_flight: set[asyncio.Task[None]] = set()
+
+    def app(self, client: AsyncWebClient, signing_secret: str) -> AsyncApp:
+        async def authorize() -> AuthorizeResult:
+            me = self._account
+            return AuthorizeResult(enterprise_id=None, team_id=me.team, bot_user_id=me.user, bot_id=me.bot)
+
+        # Bolt's warnings quote what people typed.
+        quiet = logging.getLogger("slack_bolt")
+        quiet.setLevel(logging.ERROR)
+        app = AsyncApp(
+            name="relbot",
+            logger=quiet,
+            client=client,
+            signing_secret=signing_secret,
+            authorize=authorize,
+            # The listeners return at once, so Bolt need not poll for their acknowledgement.
+            process_before_response=True,
+        )
+        # Any name, since a site may rename the command.
+        app.command(_ANYTHING)(self._on_command)
+        app.action(_ANYTHING)(self._on_click)
+        app.event(_ANYTHING)(self._on_event)
+        return app
+
+    async def finish(self, seconds: float) -> None:
+        """Wait for the requests that are being answered."""
+        if self._in_flight:
+            await asyncio.wait(self._in_flight, timeout=seconds)
+
+    async def _on_command(self, ack: AsyncAck, command: Json) -> None:
+        await ack()
+        to = Destination(
+            command["user_id"], command["channel_id"], ephemeral=True, response_url=command["response_url"]
+        )
+        self._start("command", to, self._desk.ask(to, self._typed(command)))
+
+    async def _on_click(self, ack: AsyncAck, body: Json, action: Json) -> None:
+        await ack()
+        container, user = body["container"], body["user"]
+        # Only a lasting message comes with a copy of itself.
+        message = body.get("message", {})
+        ephemeral = bool(container.get("is_ephemeral"))
+        to = Destination(
+            user["id"],
+            container.get("channel_id", ""),
+            ts="" if ephemeral else message.get("ts", ""),
+            thread=message.get("thread_ts") or container.get("thread_ts", ""),
+            ephemeral=ephemeral,
+            response_url=body.get("response_url", ""),
+        )
+        self._start("click", to, self._desk.click(to, Button.clicked(action), user.get("username") or user["id"]))
+
+    async def _on_event(self, event: Json) -> None:
+        if "user" not in event or "channel" not in event or event.get("bot_id"):
+            return
+        kind = event["type"]
+        to = Destination(event["user"], event["channel"], event.get("ts", ""), event.get("thread_ts", ""))
+        is_for_me = kind == "app_mention" or (kind == "message" and event.get("channel_type") == "im")
+        if is_for_me and event.get("subtype") in _SAID_BY_A_PERSON and event["user"] != "USLACKBOT":
+            self._start(kind, to, self._desk.message(to, self._typed(event), event.get("files", ())))
+        elif kind == "app_home_opened" and event.get("tab") == "home":
+            self._start(kind, to, self._desk.show_home(to.user))
+
+    def _typed(self, payload: Json) -> str:
+        return typed_text(payload.get("text") or "", self._account.user)
+
+    def _start(self, kind: str, to: Destination, work: Awaitable[None]) -> None:
+        task = asyncio.create_task(self._see_through(kind, to, work))
+        self._in_flight.add(task)
+        task.add_done_callback(self._in_flight.discard)
+
+    async def _see_through(self, kind: str, to: Destination, work: Awaitable[None]) -> None:
+        """The one path by which a failure reaches the asker. What was typed is never logged: it may hold a secret."""
+        began = time.perf_counter()
+        try:
+            await work
+        except RelbotError as error:
+            log.warning("%s from %s in %s: %s", kind, to.user, to.channel, error)
+            sentence = str(error)
+        except CALL_FAILURES as error:
+            log.error("%s from %s in %s: Slack failed: %s", kind, to.user, to.channel, cause(error))
+            sentence = f"Slack would not take my reply ({cause(error)}). Please try again."
+        except Exception as error:
+            # The exception's own message could quote the question.
+            trace = "".join(traceback.format_tb(error.__traceback__))
+            log.error("%s from %s in %s: %s\n%s", kind, to.user, to.channel, type(error).__name__, trace)
+            sentence = "Something went wrong on my side, so I have no answer. The details are in relbot's log."
+        else:
+            log.info("%s from %s in %s: %.0f ms", kind, to.user, to.channel, (time.perf_counter() - began) * 1000)
+            return
+        try:
+            await self._desk.apologise(to, sentence, at_home=kind == "app_home_opened")
+        except CALL_FAILURES as error:
+            log.error("Could not tell %s of the failure: %s", to.user, cause(error))
