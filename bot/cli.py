@@ -111,7 +111,7 @@ def ask(
         if as_json:
             session.show_json(answer)
         else:
-            session.show(answer, whole=whole, more="(--all shows them)")
+            session.show(answer, whole=whole, more="--all")
         if save and not failed:
             session.save(answer, save)
             print(f"Wrote {save}.", file=sys.stderr)

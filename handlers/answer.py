@@ -1,6 +1,6 @@
 """What every handler returns, and what Slack and the terminal both draw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -125,6 +125,18 @@ class Answer:
     @property
     def is_abridged(self) -> bool:
         return any(isinstance(block, Listing) and len(block.items) > block.shown for block in self.blocks)
+
+
+def first_view(blocks: Iterable[Block]) -> list[Block]:
+    """The blocks as a first message shows them: the lists of which it shows nothing share one line, after the rest."""
+    blocks = list(blocks)
+    closed = [block for block in blocks if isinstance(block, Listing) and block.items and not block.shown]
+    if not closed:
+        return blocks
+    last = max(place for place, block in enumerate(blocks) if isinstance(block, Listing))
+    titles = (each.title if each.title.endswith(")") else f"{each.title} ({len(each.items):,})" for each in closed)
+    blocks.insert(last + 1, say(Strong("Also: "), " · ".join(titles)))
+    return [block for block in blocks if not any(block is each for each in closed)]
 
 
 def say(*spans: Span) -> Paragraph:

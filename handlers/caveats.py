@@ -1,14 +1,15 @@
 """What the loaded notes cannot vouch for: gaps, age, and versions that they lack."""
 
 import datetime
+from collections.abc import Sequence
 
 from handlers.answer import Answer, Block, Code, Line, Note, note, say
 from handlers.question import Context
 from handlers.routing.request import Target
 from handlers.wording import listed, release_label
 from store.catalog.product import Product
+from store.model import Release
 from store.notes import ProductNotes
-from store.text import count
 from store.versions import Version
 
 _STALE = datetime.timedelta(days=2)
@@ -55,14 +56,25 @@ def staleness(context: Context, notes: ProductNotes, *, even_files: bool = False
 
 def gaps(notes: ProductNotes, after: Version | None = None, upto: Version | None = None) -> list[Note]:
     """Name what is missing from a stretch of releases, and how to load it."""
-    releases, found = notes.releases, []
-    if missing := releases.unloaded(after, upto):
-        first, last = missing[0].version, missing[-1].version
-        which = listed(each.version for each in missing) if len(missing) <= 3 else f"from {first} to {last}"
-        found.append(f"the changes of {count(len(missing), 'release')} ({which}) are not loaded")
-    if after and upto and (jumps := releases.skipped(after, upto)):
-        found.append("nothing is loaded between " + "; ".join(f"{a.version} and {b.version}" for a, b in jumps[:3]))
-    return [note(f"Incomplete: {listed(found)}. ", *how_to_load(notes.product))] if found else []
+    if after and upto and (jumps := notes.releases.skipped(after, upto)):
+        between = "; ".join(f"{low.version} and {high.version}" for low, high in jumps[:3])
+        return [note(f"Perhaps incomplete: nothing is loaded between {between}. ", *how_to_load(notes.product))]
+    return unloaded(notes, notes.releases.unloaded(after, upto))
+
+
+def unloaded(notes: ProductNotes, missing: Sequence[Release]) -> list[Note]:
+    if not missing:
+        return []
+    versions = [each.version for each in missing]
+    which = listed(versions) if len(versions) <= 3 else f"{len(versions)} releases, {versions[0]} to {versions[-1]},"
+    return [note(f"Incomplete: the changes of {which} are not loaded. ", *how_to_load(notes.product))]
+
+
+def end_of_life(context: Context, notes: ProductNotes, release: Release) -> list[Note]:
+    end = notes.releases.support_end(release.version.series)
+    if not end or end >= context.now.date():
+        return []
+    return [note(f"Support for {release.version.series_label} ended in {end:%Y-%m}: it gets no more security fixes.")]
 
 
 def missing_version(context: Context, notes: ProductNotes, target: Target, intent: str, *extra: Block) -> Answer:

@@ -97,8 +97,8 @@ def team_here(_: str, context: Context) -> Answer:
         raise RelbotError('Type "team here" in the Slack channel that your team uses.')
     if not place.internal:
         raise RelbotError(
-            "This cannot be a team channel: it is shared with another organisation, or I could not confirm that it is not. "
-            "If it is private, invite me first."
+            "This cannot be a team channel: it is shared with another organisation, or I could not confirm that "
+            "it is not. If it is private, invite me first."
         )
     context.store.site.mark_team(place.channel, context.question.asker.id, context.now)
     warning = say(

@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass
 
 from handlers.answer import Line, Strong
+from handlers.wording import behind_phrase, support_phrase
 from store.library import Library
 from store.model import Release
 from store.security import CveStanding, unfixed_cves
@@ -55,11 +56,8 @@ def standing_line(standing: Standing, today: datetime.date) -> Line:
 
 
 def _facts(standing: Standing, today: datetime.date) -> list[str]:
-    behind, facts = standing.behind, []
-    if behind:
-        facts.append(f"{count(len(behind), 'release')} behind {behind[-1].version}")
-    else:
-        facts.append("the newest known release of its series")
+    behind = standing.behind
+    facts = [behind_phrase(behind)]
     if open_cves := standing.open_cves:
         facts.append(count(len(open_cves), "open CVE"))
     if unsure := len(standing.unfixed) - len(open_cves):
@@ -67,7 +65,7 @@ def _facts(standing: Standing, today: datetime.date) -> list[str]:
     if standing.incomplete:
         facts.append("newer notes are not loaded, so there may be CVEs that I do not know")
     if end := standing.support_end:
-        facts.append(f"support {'ended' if end < today else 'ends'} {end:%Y-%m}")
+        facts.append(f"support {support_phrase(end, today)}")
     stranded = (end and end < today) or any(
         each.is_exposed and not (behind and each.update and each.update.version <= behind[-1].version)
         for each in standing.unfixed

@@ -1,6 +1,7 @@
 """Phrasing that several answers share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 from typing import Generic, TypeVar, overload
 
 from handlers.answer import Line, Link, Span
@@ -32,6 +33,21 @@ class Lines(Sequence[Line], Generic[T]):
 def listed(things: Iterable[object], last: str = "and") -> str:
     *most, final = list(dict.fromkeys(map(str, things))) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def sentences(said: Sequence[str]) -> str:
+    """A headline of several statements, the first three in full."""
+    return "; ".join(said[:3]) + ("; and more below" if said[3:] else "")
+
+
+def support_phrase(end: date, today: date) -> str:
+    return f"{'ended' if end < today else 'ends'} in {end:%Y-%m}"
+
+
+def behind_phrase(later: Sequence[Release]) -> str:
+    if not later:
+        return "the newest known release of its series"
+    return f"{count(len(later), 'release')} behind {later[-1].version}"
 
 
 def dotted(parts: Iterable[Span | None]) -> Line:

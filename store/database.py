@@ -19,7 +19,7 @@ _ADVICE = {
     sqlite3.SQLITE_FULL: "cannot grow because the disk is full. Nothing stored was lost; free some space",
     sqlite3.SQLITE_IOERR: "could not be read or written. Nothing stored was lost; check the disk and its free space",
     sqlite3.SQLITE_CORRUPT: "is damaged. Move it aside and restore a copy made by `relbot backup`",
-    sqlite3.SQLITE_NOTADB: "is damaged or is not a database. Check RELBOT_DB, or restore a copy made by `relbot backup`",
+    sqlite3.SQLITE_NOTADB: "is damaged, or not a database. Check RELBOT_DB, or restore a copy from `relbot backup`",
     sqlite3.SQLITE_READONLY: "is read-only for this user. Run relbot as the user that owns it",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check RELBOT_DB, and run relbot as the user that owns it",
 }

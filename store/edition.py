@@ -87,23 +87,12 @@ def read(db: Tables, product: Product) -> ProductNotes:
         )
         entries.append(entry)
         owned[owner].append(entry)
-    changes = [
-        Change(
-            key,
-            tuple(owned[number]),
-            _KINDS[kind],
-            bool(breaks),
-            component,
-            tuple(cves.split()),
-            tuple(tickets.split()),
-            tuple(commits.split()),
-            versions(introduced),
-            ancestry(shipped),
-            ancestry(reverted),
-            reverted_by,
-        )
-        for _, number, key, kind, breaks, component, cves, tickets, commits, introduced, shipped, reverted, reverted_by in rows("changes")
-    ]  # fmt: skip
+    changes = []
+    for _, number, key, kind, breaks, component, *lists, introduced, shipped, reverted, reverted_by in rows("changes"):
+        cves, tickets, commits = (tuple(each.split()) for each in lists)
+        history = (versions(introduced), ancestry(shipped), ancestry(reverted), reverted_by)
+        described = (_KINDS[kind], bool(breaks), component, cves, tickets, commits)
+        changes.append(Change(key, tuple(owned[number]), *described, *history))
     (index,) = db.execute("SELECT search_index FROM products WHERE product = ?", [product.name]).fetchone()
     return ProductNotes(product, releases, changes, entries, index)
 

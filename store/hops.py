@@ -1,7 +1,8 @@
 """The way from one release to another that a product's compatibility windows allow."""
 
-from store.model import Release
+from store.model import Change, Release
 from store.notes import ProductNotes
+from store.notices import DO_NOT_INSTALL, MANDATORY
 from store.versions import Series
 
 
@@ -25,3 +26,22 @@ def hops(notes: ProductNotes, start: Release, target: Release) -> list[Release] 
         if here != goal:
             stops.append(notes.releases.finals(here)[-1])
     return [*stops, target]
+
+
+def smallest_safe_update(notes: ProductNotes, release: Release, platform: str | None) -> Release | None:
+    """The first later release of the series with its security fixes, and no known regression that the series fixes."""
+    later = [each for each in notes.releases.finals(release.version.series, platform) if each.version > release.version]
+    if not later or notes.releases.unloaded(release.version, later[-1].version):
+        return later[-1] if later else None
+
+    def has(change: Change, candidate: Release) -> bool:
+        return bool(notes.judge.presence(change, candidate, platform).has)
+
+    warned_off = {notice.entries[0].release for notice in notes.notices.all if DO_NOT_INSTALL.search(notice.text)}
+    mandatory = [notice for notice in notes.notices.all if MANDATORY.search(notice.text)]
+
+    def is_safe(candidate: Release) -> bool:
+        needed = (*notes.security_fixes, *mandatory, *notes.open_regressions(candidate, platform))
+        return candidate not in warned_off and all(has(each, candidate) for each in needed if has(each, later[-1]))
+
+    return next(filter(is_safe, later), later[-1])

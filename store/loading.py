@@ -123,7 +123,7 @@ def _sync(store: Store, product: Product, mirror: str | None, now: datetime.date
     # A file that upstream still has, but that no longer reads, keeps its last good copy.
     gone = {info.origin for info in stored} - {raw.origin for raw in fetched.documents}
     notes = publish(store, product, arrivals, gone, History({label: tag.date for label, tag in tags.items()}, commits))
-    newest = fetched.newest_commit and fetched.newest_commit.isoformat()
+    newest = fetched.newest_commit.isoformat() if fetched.newest_commit else None
     store.follows.succeeded(product.name, mirror, now, fingerprint=fetched.fingerprint, newest_commit=newest)
     versions = [release.version for release in notes.releases if release.listed and release.released] if notes else []
     return _read(product.title, product, versions, len(notes.entries) if notes else 0, " ".join(refused[:3]))

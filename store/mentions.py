@@ -16,46 +16,11 @@ _TAG = r"(?P<tag>[a-z]{2,20}(?:-\d{1,4}){3}-[\w-]{0,8}\d)"
 _MENTION = re.compile(rf"(?<![\w.:/\[=+])(?:{_TAG}|{_DOTTED})(?![\w:@%]|\.\d)", re.I)
 _WORD_BEFORE = re.compile(r"([a-z][\w+-]{0,30})(?: (?:to|version|release))?:? $", re.I)
 # Software that turns up in questions with a version of its own.
-_OTHERS = frozenset(
-    [
-        "almalinux",
-        "autoconf",
-        "automake",
-        "centos",
-        "cuda",
-        "curl",
-        "debian",
-        "el",
-        "fedora",
-        "gcc",
-        "glibc",
-        "gtk",
-        "hdf5",
-        "hwloc",
-        "kernel",
-        "linux",
-        "lua",
-        "mariadb",
-        "mpi",
-        "mpich",
-        "munge",
-        "mysql",
-        "nccl",
-        "nvml",
-        "openmpi",
-        "openssl",
-        "perl",
-        "pmix",
-        "python",
-        "rhel",
-        "rocky",
-        "rocm",
-        "sles",
-        "systemd",
-        "ubuntu",
-        "ucx",
-    ]
-)
+_NAMES = """
+    almalinux autoconf automake centos cuda curl debian el fedora gcc glibc gtk hdf5 hwloc kernel linux lua mariadb mpi
+    mpich munge mysql nccl nvml openmpi openssl perl pmix python rhel rocky rocm sles systemd ubuntu ucx
+"""
+_OTHERS = frozenset(_NAMES.split())
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from functools import cached_property
 from store.api import Api
 from store.catalog.product import Product
 from store.model import Change, Entry, Kind, Release
+from store.notices import Notices
 from store.presence import Judge
 from store.releases import Releases
 
@@ -82,6 +83,10 @@ class ProductNotes:
     def open_regressions(self, release: Release, platform: str | None = None) -> list[Change]:
         """The later fixes of faults that the release is known to have."""
         return [fix for fix in self.regression_fixes if self.judge.has_fault(fix, release, platform)]
+
+    @cached_property
+    def notices(self) -> Notices:
+        return Notices(self.changes)
 
     @cached_property
     def security_fixes(self) -> list[Change]:

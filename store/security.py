@@ -12,7 +12,7 @@ class Exposure(Enum):
     FIXED = auto()
     OPEN = auto()  # a later release of the same series fixes it
     ABANDONED = auto()  # this series never got the fix: assume exposed
-    UNLISTED = auto()  # fixed only on newer series while this one was supported, so perhaps never affected
+    UNLISTED = auto()  # fixed only on newer series though an older one was supported: perhaps never affected
     UNKNOWN = auto()
 
 
@@ -46,10 +46,18 @@ def cve_standing(notes: ProductNotes, cve: str, release: Release, platform: str 
     elif update and update.version.series == series:
         exposure = Exposure.OPEN
     else:
-        support_end = notes.releases.support_end(series)
-        spared = not (own or older) and support_end and update and update.date and update.date <= support_end
+        spared = not (own or older) and update and _was_passed_over(notes, update)
         exposure = Exposure.UNLISTED if spared else Exposure.ABANDONED
     return CveStanding(cve, exposure, fix, presence, update)
+
+
+def _was_passed_over(notes: ProductNotes, oldest_fix: Release) -> bool:
+    """Whether upstream still looked after the series before the oldest fixed one, and yet gave it no fix."""
+    earlier = [series for series in notes.releases.series() if series < oldest_fix.version.series]
+    if not (earlier and oldest_fix.date):
+        return False
+    cared_for = (notes.releases.support_end(earlier[-1]), notes.releases.finals(earlier[-1])[-1].date)
+    return any(until and oldest_fix.date <= until for until in cared_for)
 
 
 def unfixed_cves(notes: ProductNotes, release: Release, platform: str | None = None) -> list[CveStanding]:

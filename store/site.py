@@ -52,8 +52,10 @@ class Site:
     def clusters(self) -> tuple[Cluster, ...]:
         with self._database.reading() as db:
             installations = [
-                Installation(**row | {"changed_at": datetime.fromisoformat(row["changed_at"])})
-                for row in db.query("SELECT * FROM installations ORDER BY cluster, product")
+                Installation(cluster, product, version, platform, who, datetime.fromisoformat(at))
+                for cluster, product, version, platform, who, at in db.execute(
+                    "SELECT * FROM installations ORDER BY cluster, product"
+                )
             ]
             configs = list(db.query("SELECT * FROM cluster_configs ORDER BY file"))
         return tuple(

@@ -10,8 +10,10 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 def decode(data: bytes) -> str:
-    # Left to choose freely, the library reads Western European files as cp1250.
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The library's statistics misjudge changelogs, which are nearly all ASCII: they take valid UTF-8 for cp1252,
+    # and refuse some Latin-1. These settings leave the choice to which encoding fits the bytes.
+    candidates = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(data, steps=1, chunk_size=8, threshold=1, language_threshold=1, cp_isolation=candidates).best()
     if best is None:
         raise RelbotError("it is not text in UTF-8, UTF-16 or Latin-1")
     return str(best)

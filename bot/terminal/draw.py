@@ -5,7 +5,7 @@ import re
 from rich.console import Console
 from rich.text import Text
 
-from handlers.answer import Answer, Code, Line, Link, Listing, Note, Paragraph, Quote, Strong
+from handlers.answer import Answer, Code, Line, Link, Listing, Note, Paragraph, Quote, Strong, first_view
 from handlers.plain import span_text
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -16,9 +16,9 @@ def printable(text: str) -> str:
 
 
 def draw(console: Console, answer: Answer, *, whole: bool = False, more: str = "") -> None:
-    """`more` says how to see what a list holds back."""
+    """`more` is what to type to see what is held back."""
     console.print(Text(printable(answer.headline), "bold"))
-    for block in (*answer.blocks, *([answer.others] if whole and answer.others else [])):
+    for block in (*answer.blocks, *filter(None, [answer.others])) if whole else first_view(answer.blocks):
         match block:
             case Paragraph(line):
                 console.print(_text(line, console))
@@ -32,9 +32,10 @@ def draw(console: Console, answer: Answer, *, whole: bool = False, more: str = "
                     console.print(Text(f"\n{printable(title)}", "bold"))
                 _print_marked(console, "•", [_text(item, console) for item in items[:shown]])
                 if len(items) > shown:
-                    console.print(Text(f"  … {len(items) - shown:,} more {more}".rstrip(), "dim"))
-    if answer.others and not whole:
-        console.print(Text(f"{answer.others.title}: {len(answer.others.items)} {more}".rstrip(), "dim"))
+                    console.print(Text(f"  … {len(items) - shown:,} more", "dim"))
+    if more and not whole and (answer.others or answer.is_abridged):
+        rest = "the rest" if answer.is_abridged else "other matches"
+        console.print(Text(f"{more} shows {rest}.", "dim"))
 
 
 def _print_marked(console: Console, mark: str, texts: list[Text]) -> None:

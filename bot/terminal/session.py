@@ -82,7 +82,7 @@ class Session:
                     self.save(answer, Path(words[1]).expanduser())
                 elif text:
                     answer = self.ask(text, follow_up=True)
-                    self.show(answer, more='(type "more")')
+                    self.show(answer, more='"more"')
             except RelbotError as error:
                 print(error)
 

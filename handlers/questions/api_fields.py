@@ -1,23 +1,29 @@
 """The history of a REST field or endpoint, across renames and moves."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain
 
 from handlers.answer import Answer, Block, Line, Link, Listing, Quote, Strong, Verdict, note
 from handlers.caveats import how_to_load, staleness
 from handlers.question import Context
 from handlers.questions.finding import find, found
-from handlers.questions.history import mentioning
+from handlers.questions.options import mentioning
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request
 from handlers.wording import Lines, change_lines, dated, dotted
 from store.api import API_VERSION, Event, endpoint_name
-from store.model import Genre
+from store.model import Change, Genre
 from store.text import count
 
 _ENDPOINT = re.compile(r"(?<![\w/])/[\w{}./*…-]*[\w}]")
 _FIELD = re.compile(
     r"\b([a-z_]+)[\"']? (?:field|property|attribute|key)\b|\b(?:field|property) [\"']?\.?([a-z_]+)|\b(\w+) endpoint",
     re.I,
+)
+_IDENTIFIER = re.compile(r"(?<![\w/.-])[a-z]+(?:_[a-z0-9]+)+\b(?!/)")
+_VAGUE = frozenset(
+    ("the", "a", "job", "node", "response", "request", "rest", "api", "json", "new", "which", "was", "in")
 )
 _SCHEMA = re.compile(r"(?:db)?v0\.0\.\d+_\w+")
 _ASKED_ACTIONS = {
@@ -33,10 +39,10 @@ def field_history(request: Request, context: Context) -> Answer | None:
     # "The jobs endpoint returns a 500" names one, but asks for a fix.
     if name is None or len(request.topic) > 7 or (request.has(Cue.FAULT) and not request.has(Cue.HISTORY)):
         return None
-    mentions = [] if name.startswith("/") or "_" not in name else mentioning(notes.changes, [name])
-    mentions = [change for change in mentions if change.genre is not Genre.API]
-    within = _SCHEMA.findall(request.text) or API_VERSION.findall(request.text)
-    events = api.history(name, within) or api.history(name)
+    mentions = [] if name.startswith("/") or "_" not in name else mentioning(notes, [name])
+    schemas = _SCHEMA.findall(request.text) or [each for each in _IDENTIFIER.findall(request.text) if each != name]
+    versions = API_VERSION.findall(request.text)
+    events = api.history(name, [*schemas, *versions]) or api.history(name, versions) or api.history(name)
     written = [event for event in events if not _is_generated(event)]
     if not request.has(Cue.API) and not (
         written and len(request.topic) <= 3 and (request.has(Cue.HISTORY) or not mentions)
@@ -44,14 +50,10 @@ def field_history(request: Request, context: Context) -> Answer | None:
         return None
     results = find(request, context)
     best = results.hits[0].change if results.confidence == "sure" else None
-    if (
-        best
-        and best.genre is not Genre.API
-        and not (request.has(Cue.HISTORY) or _SCHEMA.search(request.text))
-        and not written
-    ):
+    is_plain = name.startswith("/") or request.has(Cue.HISTORY) or _SCHEMA.search(request.text)
+    if best and best.genre is not Genre.API and not (written or (is_plain and len(request.topic) <= 4)):
         return None  # somebody's own words about it beat a generated diff
-    main = _main_event(request, events, written)
+    main = _main_event(request, events, found(results))
     entry = main.entries[0]
     blocks: list[Block] = [Quote(entry.heading)] if entry.heading and not _is_generated(main) else []
     blocks += [
@@ -78,16 +80,21 @@ def field_history(request: Request, context: Context) -> Answer | None:
 def _candidates(request: Request) -> list[str]:
     text = _SCHEMA.sub(" ", request.text)
     endpoints = [endpoint_name(path) for path in _ENDPOINT.findall(text)]
-    identifiers = re.findall(r"(?<![\w/-])[a-z]+(?:_[a-z0-9]+)+\b(?!/)", text)
     called = [f"/{endpoint}" if endpoint else field or after for field, after, endpoint in _FIELD.findall(text)]
-    return [*endpoints, *identifiers, *called]
+    # In "the hold field of job_desc_msg" the identifier is a schema, but in "the time_start response field" it is not.
+    return [*endpoints, *(each for each in called if each.lower() not in _VAGUE), *_IDENTIFIER.findall(text)]
 
 
-def _main_event(request: Request, events: list[Event], written: list[Event]) -> Event:
-    """What the question asks about; else a rename or move, which is what breaks clients; else the latest."""
+def _main_event(request: Request, events: list[Event], matches: Sequence[Change]) -> Event:
+    """What the question describes or asks about; else a rename or move, which breaks clients; else the latest."""
+    written = [event for event in events if not _is_generated(event)]
+    described = (event for change in matches[:3] for event in written if event.entries[0] in change.entries)
     asked = [action for action, words in _ASKED_ACTIONS.items() if re.search(words, request.text, re.I)]
     wanted = (event for action in (*asked, "renamed", "moved") for event in events if event.action.startswith(action))
-    return next(wanted, (written or events)[-1])
+    return next(
+        chain(described if len(request.topic) > 3 and not _SCHEMA.search(request.text) else (), wanted),
+        (written or events)[-1],
+    )
 
 
 def _verdict(request: Request, main: Event, events: list[Event]) -> Verdict:

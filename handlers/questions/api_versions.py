@@ -1,5 +1,7 @@
 """When a version of the REST API came and went, and which ones a release serves."""
 
+import re
+
 from handlers.answer import Answer, Block, Listing, Quote, note
 from handlers.caveats import how_to_load, missing_version, staleness
 from handlers.question import Context
@@ -12,62 +14,22 @@ from store.api import API_VERSION, Lifetime
 from store.model import Release
 from store.notes import ProductNotes
 
-_ABOUT_VERSIONS = frozenset(
-    [
-        "rest",
-        "api",
-        "apis",
-        "openapi",
-        "slurmrestd",
-        "endpoint",
-        "endpoints",
-        "plugin",
-        "plugins",
-        "data_parser",
-        "parser",
-        "serve",
-        "serves",
-        "served",
-        "offer",
-        "offers",
-        "expose",
-        "exposes",
-        "provide",
-        "provides",
-        "speak",
-        "speaks",
-        "work",
-        "works",
-        "removed",
-        "removal",
-        "remove",
-        "gone",
-        "away",
-        "deprecated",
-        "added",
-        "appear",
-        "appeared",
-        "retired",
-        "clients",
-        "client",
-        "call",
-        "talk",
-        "ships",
-    ]
-)
+_WORDS = """
+    added api apis appear appeared away call client clients data_parser deprecated endpoint endpoints expose exposes
+    gone offer offers openapi parser plugin plugins provide provides removal remove removed rest retired serve served
+    serves ships slurmrestd speak speaks talk work works
+"""
+_ABOUT_VERSIONS = frozenset(_WORDS.split())
 
 
 def about_api_versions(request: Request, context: Context) -> Answer | None:
     notes = request.notes
-    named = [version for word in request.topic if "_" not in word for version in API_VERSION.findall(word)]
-    other = [word for word in request.topic if word.lower() not in _ABOUT_VERSIONS and not API_VERSION.search(word)]
-    lifetimes = notes.api.versions
-    if (
-        not lifetimes
-        or other
-        or len(request.targets) > 1
-        or any("_" in w and API_VERSION.search(w) for w in request.topic)
-    ):
+    named = [match[1] for word in request.topic if (match := API_VERSION.fullmatch(_plugin_version(word)))]
+    other = [
+        w for w in request.topic if w.lower() not in _ABOUT_VERSIONS and not API_VERSION.fullmatch(_plugin_version(w))
+    ]
+    lifetimes = notes.api.versions if not other else {}
+    if not lifetimes or len(request.targets) > 1:
         return None
     target = next(iter(request.asked), None)
     if target and target.release is None:
@@ -95,6 +57,10 @@ def about_api_versions(request: Request, context: Context) -> Answer | None:
     else:
         verdict = verdict_of(serves)
     return Answer("api", f"{headline} REST API v{version}", (note(f"{life}."), *blocks), verdict)
+
+
+def _plugin_version(word: str) -> str:
+    return re.sub(r"^(?:\w+/)?(?:db)?", "", word)
 
 
 def _served_by(request: Request, context: Context, target: Target | None) -> Answer:

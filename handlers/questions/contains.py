@@ -8,11 +8,13 @@ from handlers.caveats import missing_version, staleness
 from handlers.question import Context
 from handlers.questions.evidence import REMEDIES, noun_for, proof, reason, smallest_update, target_lines, verdict_of
 from handlers.questions.finding import equals, find, found, other_matches, repairs, unsure
+from handlers.questions.options import decides_presence
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
-from handlers.wording import change_lines, listed
+from handlers.wording import change_lines, listed, sentences
 from store.model import Change, Kind, Release
 from store.notes import ProductNotes
+from store.search.query import Hit, Results
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +24,37 @@ class _Ruling:
 
 
 def does_it_have(request: Request, context: Context) -> Answer:
+    if option := decides_presence(request):
+        return judge(request, context, [option])
     # The version is no hint to the search, but it does say whose notes to search.
-    results = find(replace(request, products=frozenset([request.notes.product.name])), context, request.asked)
-    if results.confidence != "sure" or results.hits[0].change.product != request.notes.product.name:
-        weak = replace(results, confidence="possible") if results.confidence == "sure" else results
-        return unsure("contains", request, context, weak)
+    name = request.notes.product.name
+    results = _from_source(request, find(replace(request, products=frozenset([name])), context, request.asked))
+    if results.confidence == "sure" and results.hits[0].change.product != name:
+        results = replace(results, confidence="possible")
+    if results.confidence != "sure":
+        return unsure("contains", request, context, results)
     answer = judge(request, context, equals(results))
     others = other_matches(found(results)[len(equals(results)) :], context)
     return replace(answer, blocks=(*answer.blocks, *repairs(results)), matches=found(results), others=others)
+
+
+def _from_source(request: Request, results: Results) -> Results:
+    """ "The fix from 24.05.7" can only be a change that 24.05.7 brought, or one that blames it."""
+    sources = {t.version.key[0] for t in request.targets if t not in request.asked and not (t.is_series or t.is_latest)}
+    if not sources or results.confidence == "none":
+        return results
+
+    def is_from_source(hit: Hit) -> bool:
+        change = hit.change
+        versions = (*(entry.release.version for entry in change.entries), *change.introduced)
+        return any(each.key[0] in sources for each in (*versions, *(change.shipped.firsts if change.shipped else ())))
+
+    fitting = list(filter(is_from_source, results.hits))
+    if not fitting or fitting[0] not in results.hits[: max(results.equals, 3)]:
+        return replace(results, confidence="possible")
+    hits = (*fitting, *(hit for hit in results.hits if hit not in fitting))
+    tied = sum(hit in results.hits[: results.equals] for hit in fitting)
+    return replace(results, hits=hits, equals=tied or 1, confidence="sure" if tied or len(fitting) == 1 else "possible")
 
 
 def judge(request: Request, context: Context, changes: Sequence[Change]) -> Answer:
@@ -54,7 +79,7 @@ def judge(request: Request, context: Context, changes: Sequence[Change]) -> Answ
         same = len({ruling.headline for ruling in rulings}) == 1
         headline = rulings[0].headline if same else f"It depends on which of {len(changes)} matching entries you mean"
     else:
-        headline = "; ".join(ruling.headline for ruling in rulings[:4]) + ("; and more below" if rulings[4:] else "")
+        headline = sentences([ruling.headline for ruling in rulings])
     # One exposed cluster is enough for "are we affected?", and one without the fix for "do we have it?".
     alarm = _asks_for_trouble(request, first)
     fact = alarm if len(changes) == 1 and alarm in facts else facts.pop() if len(facts) == 1 else None
@@ -102,8 +127,10 @@ def _rule(request: Request, change: Change, target: Target) -> _Ruling:
         and not request.has(Cue.REMOVAL, Cue.FIX, Cue.FAULT)
         and not request.change
     ):
-        gone = has and change.kind is Kind.REMOVED
-        return _Ruling(False if gone else None, f"{name} comes {'after' if has else 'before'} this was {change.kind}")
+        # Before its removal, only "still" says that it was there at all.
+        there = False if has else True if "still" in request.text.lower() else None
+        said = f"This was {change.kind} {'by' if has else 'only after'} {name}"
+        return _Ruling(there if change.kind is Kind.REMOVED else None, said)
     return _Ruling(has != request.has(Cue.LACKS), f"{name} {'has' if has else 'does not have'} this {noun}")
 
 

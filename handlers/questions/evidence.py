@@ -1,6 +1,6 @@
 """A change and its proof: the entry, where it came out, and whether a version has it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from handlers.answer import Block, Code, Line, Link, Listing, Quote, Span, Verdict, note, say
 from handlers.routing.request import Target
@@ -16,6 +16,12 @@ def verdict_of(fact: bool | None, *, inverted: bool = False) -> Verdict:
     return "unknown" if fact is None else "yes" if fact != inverted else "no"
 
 
+def worst(troubles: Iterable[bool | None]) -> bool | None:
+    """One sure trouble is enough for a yes, and one doubt rules out a no."""
+    found = set(troubles)
+    return True if True in found else None if None in found else False
+
+
 def noun_for(change: Change) -> str:
     return "fix" if change.kind in REMEDIES else "change"
 
@@ -28,11 +34,8 @@ def proof(notes: ProductNotes, change: Change) -> list[Block]:
         blocks.append(Listing("", paths, shown=3))
     blocks.append(note(*dotted([*_releases(notes, change), *_references(notes, change)])))
     if change.introduced:
-        blocks.append(
-            say(
-                f"The {'change that it undoes' if change.kind is Kind.REVERT else 'fault'} came in with {listed(change.introduced)}."
-            )
-        )
+        culprit = "change that it undoes" if change.kind is Kind.REVERT else "fault"
+        blocks.append(say(f"The {culprit} came in with {listed(change.introduced)}."))
     if reverts := reverted_in(notes, change):
         revert = notes.change(change.reverted_by)
         how = (
@@ -84,7 +87,7 @@ def reason(notes: ProductNotes, change: Change, release: Release, presence: Pres
         case Basis.NOT_LOADED:
             said = f"The notes of the {version.series_label} series are not all loaded."
         case Basis.OLDER_SERIES:
-            said = f"It is listed under {listing}, on an older series, and the notes do not show that it reached {version}."
+            said = f"It is listed under {listing}, an older series. The notes do not show that it reached {version}."
     upstream = notes.product.upstream
     can_tell = upstream and upstream.history and not release.tagged
     return (
@@ -99,7 +102,7 @@ def smallest_update(notes: ProductNotes, release: Release, update: Release | Non
         return "No release has it yet."
     if update.version.series == release.version.series or notes.product.linear:
         return f"Smallest update: {release_label(notes, update)}."
-    return f"No {release.version.series_label} release has it; the first that does is {release_label(notes, update)}."
+    return f"Smallest update: {release_label(notes, update)}, as no {release.version.series_label} release has it."
 
 
 def target_lines(notes: ProductNotes, change: Change, targets: Sequence[Target]) -> list[Line]:

@@ -1,26 +1,21 @@
 """What happened to an option or a feature over the years."""
 
-import re
-from collections.abc import Sequence
-
 from handlers.answer import Answer, Listing
 from handlers.caveats import gaps, staleness
 from handlers.question import Context
 from handlers.questions.finding import find, found
+from handlers.questions.options import mentioning, option_names
 from handlers.routing.request import Request
 from handlers.wording import change_lines, listed
-from store.model import Change, Genre
+from store.model import Change
 from store.text import count
 from store.versions import Version
 
 
 def history_of(request: Request, context: Context) -> Answer | None:
     notes = request.notes
-    components = {component.lower() for component in notes.product.components}
-    names = [name for name in request.names if name.lower() not in components]
-    if not names:
-        return None
-    mentions = [change for change in mentioning(notes.changes, names) if change.genre is not Genre.API]
+    names = option_names(request)
+    mentions = mentioning(notes, names) if names else []
     if len(mentions) < 2:
         return None
     # The best matches lead, since the rest of the question says which part of a long history is wanted.
@@ -40,12 +35,6 @@ def history_of(request: Request, context: Context) -> Answer | None:
         ),
         matches=tuple(dict.fromkeys(best + main))[:10],
     )
-
-
-def mentioning(changes: Sequence[Change], names: Sequence[str]) -> list[Change]:
-    patterns = [re.compile(rf"(?<![^\W_]){re.escape(name)}(?!\w)", re.I) for name in names]
-    first = names[0].lower()
-    return [c for c in changes if first in c.text.lower() and all(pattern.search(c.text) for pattern in patterns)]
 
 
 def _first_listing(change: Change) -> Version:

@@ -3,6 +3,7 @@
 from handlers.answer import Answer, Block, Line, Listing, note
 from handlers.caveats import gaps, missing_version, staleness
 from handlers.question import Context
+from handlers.questions.evidence import verdict_of
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request
 from handlers.wording import Lines, entry_words, release_label
@@ -42,15 +43,14 @@ def known_regressions(request: Request, context: Context) -> Answer:
     blocks: list[Block] = [each for each in lists if each.items]
     blocks.append(note("Only fixes that name the release they blame are counted. Most do not, so there may be others."))
     blocks += [*gaps(notes, release.version), *staleness(context, notes, even_files=True)]
-    verdict = "unknown" if not total else "no" if request.has(Cue.SAFE) else "yes"
+    verdict = verdict_of(True if total or exposed else None, inverted=request.has(Cue.SAFE))
     return Answer("regressions", headline, tuple(blocks), verdict, matches=tuple(own + older)[:10])
 
 
 def regression_lines(notes: ProductNotes, fixes: list[Change], release: Release, platform: str | None) -> Lines[Change]:
     def line(fix: Change) -> Line:
         update = notes.judge.first_with(fix, release, platform)
-        return (
-            f"{entry_words(fix.entries[0])} ({f'fixed in {release_label(notes, update)}' if update else 'no released fix'})",
-        )
+        remedy = f"fixed in {release_label(notes, update)}" if update else "no released fix"
+        return (f"{entry_words(fix.entries[0])} ({remedy})",)
 
     return Lines(fixes, line)

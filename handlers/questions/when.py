@@ -7,7 +7,7 @@ from dataclasses import replace
 from handlers.answer import Answer, Block, Listing, Paragraph, Subject, Verdict, say
 from handlers.caveats import not_loaded, staleness
 from handlers.question import Context
-from handlers.questions.evidence import proof, reverted_in, target_lines
+from handlers.questions.evidence import proof, reverted_in, target_lines, verdict_of
 from handlers.questions.finding import equals, find, found, other_matches, repairs, unsure
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request
@@ -71,18 +71,23 @@ def tell(request: Request, context: Context, changes: Sequence[Change]) -> Answe
         "when",
         _headline(notes, changes),
         (*blocks, *staleness(context, notes)),
-        _reverted_verdict(changes[0])
-        if request.has(Cue.REVERTED)
-        else "unknown"
-        if request.has(Cue.EXPOSED, Cue.WE)
-        else None,
+        _verdict(request, notes, changes[0]),
         matches=tuple(changes),
         subject=Subject(notes.product.name, changes[0].key if len(changes) == 1 else ""),
     )
 
 
-def _reverted_verdict(change: Change) -> Verdict:
-    return "yes" if change.reverted or change.kind is Kind.REVERT else "unknown"
+def _verdict(request: Request, notes: ProductNotes, change: Change) -> Verdict | None:
+    if not request.has(Cue.REVERTED):
+        return "unknown" if request.has(Cue.EXPOSED, Cue.WE, Cue.OF_VERSION) else None
+    # "Was it reverted in 23.02.5?", but not "was the change in 23.02.3 reverted?".
+    asked = next(
+        (t for t in request.asked if t.cluster or re.search(r"(?:ed|out|back|done) (?:in|by) $", request.before(t))),
+        None,
+    )
+    if change.kind is Kind.REVERT:
+        return verdict_of(notes.judge.presence(change, asked.release).has if asked and asked.release else True)
+    return verdict_of(not asked or change.reverted.contains(asked.version)) if change.reverted else "unknown"
 
 
 def _headline(notes: ProductNotes, changes: Sequence[Change]) -> str:
@@ -92,8 +97,7 @@ def _headline(notes: ProductNotes, changes: Sequence[Change]) -> str:
     )
     title = notes.product.title
     if not firsts:
-        headings = listed(entry.release.version for change in changes for entry in change.entries)
-        return f"Not in any final release of {title}: it is listed only under {headings}"
+        return f"Not in any final release of {title} that I know of"
     verbs = {"Worked around" if _WORKAROUND.search(c.text) else _VERBS.get(c.kind, "Changed") for c in changes}
     where = f"in {title} {listed(release_label(notes, release) for release in firsts)}"
     if len(changes) > 1:

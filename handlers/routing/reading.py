@@ -19,13 +19,12 @@ _TICKET = re.compile(
 _COMMIT = re.compile(
     r"\bcommit[ /:]{1,2}([0-9a-f]{6,40})\b|(?<![\w.:-])(?=[0-9]*[a-f])(?=[a-f]*\d)([0-9a-f]{7,40})(?![\w:-])", re.I
 )
-_RANGE_SIGN = re.compile(
-    r" ?(?:-+>|=>|→) ?|(?<=\d)\.\.\.?(?=v?\d)|(?<=\.\d)(?: ?[-–] ?)(?=\d+\.\d+\.\d)|(?<=\.\d\d)(?: ?[-–] ?)(?=\d+\.\d+\.\d)"
-)
+_RANGE_SIGN = re.compile(r" ?(?:-+>|=>|→) ?|(?<=\d)\.\.\.?(?=v?\d)|(?<=\d) ?[-–] ?(?=\d+\.\d+\.\d+\b)")
 # What marks a version as where a fix is, rather than the one that is asked about.
 _SOURCE_BEFORE = re.compile(
     r"\b(?:(?:fix|patch|change|one|feature)\w* (?:\w+ ){0,3}?(?:from|of)|(?:that|which) (?:\w+ ){1,2}?(?:in|into|with)"
-    r"|(?:listed|mentioned|announced) (?:in|under|for)|(?:introduced|broke|broken|regression) (?:in|by|from)|since) (?:the |\w+ )?$",
+    r"|(?:listed|mentioned|announced) (?:in|under|for)|(?:introduced|broke|broken|regression) (?:in|by|from)|since)"
+    r" (?:\w+ )?$",
     re.I,
 )
 _SOURCE_AFTER = re.compile(
@@ -63,7 +62,7 @@ def _read(text: str, context: Context, notes: ProductNotes | None = None) -> Req
     for start, end in sorted({target.span for target in targets}, reverse=True):
         masked = f"{masked[:start]}§{masked[end:]}"
     masked = " ".join(name_pattern(product).sub("", masked).split())
-    cues = cues_in(masked.lower())
+    cues = cues_in(masked.lower()) | {Cue.LATEST for target in targets if target.is_latest}
     if Cue.WE in cues and all(re.search(r"\b(?:to|with) (?:the |\w+ )?$", text[: each.span[0]]) for each in targets):
         targets = site_targets(notes, context.clusters) + targets
 

@@ -10,6 +10,13 @@ from store.notes import ProductNotes
 from store.versions import Version
 
 _IDENTIFIER = re.compile(r".[A-Z]|[_/.]")
+_TOPIC_MARK = r"\b(?:in|for|about|on|regarding|to|with|affecting|touching|around|concerning)(?: the)? {0}\b"
+_TOPIC_MARK += r"|\b{0}[- ](?:related|fixes|changes|bugs)\b"
+_RANGE_LINK = re.compile(r"\b(?:to|and|vs|versus|or|from|over|through|until|since|than|with)\b", re.I)
+_NAMES_START = re.compile(
+    r"\b(?:(?<!missing )(?<!absent )from|over|since|than|compared (?:to|with)|(?:are|we're|am|i'm) on|run(?:ning)?) (?:\w+ )?$",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,14 +26,14 @@ class Target:
     version: Version
     release: Release | None  # None if the notes lack it; for a series, its latest
     platform: str | None = None
-    is_series: bool = False
-    cluster: str = ""
     span: tuple[int, int] = (0, 0)
+    is_series: bool = False
+    is_latest: bool = False  # the question said "latest", not this number
+    cluster: str = ""
 
     @property
     def label(self) -> str:
-        version = self.version.series_label if self.is_series else (self.release or self).version
-        return str(version)
+        return self.version.series_label if self.is_series else (self.release or self).version.label
 
     def name(self, product: Product) -> str:
         """ "prod (23.11.7)" or "Slurm 23.11.7"."""
@@ -52,6 +59,9 @@ class Request:
     def has(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
 
+    def before(self, target: Target) -> str:
+        return self.text[: target.span[0]]
+
     @property
     def about_site(self) -> bool:
         return any(target.cluster for target in self.targets)
@@ -70,6 +80,21 @@ class Request:
     @property
     def about(self) -> list[str]:
         """The topic, if the question marks it as one: "for reservations", "about power saving", "backfill fixes"."""
-        phrase = r"\b(?:in|for|about|on|regarding|to|with|affecting|touching|around|concerning)(?: the)? {0}\b|\b{0} (?:fixes|changes|bugs)\b"
-        marked = any(re.search(phrase.format(re.escape(word)), self.text, re.I) for word in self.topic)
+        marked = any(re.search(_TOPIC_MARK.format(re.escape(word)), self.text, re.I) for word in self.topic)
         return list(self.topic) if marked else []
+
+    @property
+    def is_range(self) -> bool:
+        """Whether its versions are joined as the ends of something: "A to B", "between A and B"."""
+        if len(self.targets) < 2:
+            return False
+        between = self.text[self.targets[0].span[1] : self.targets[-1].span[0]]
+        return between == " " or (len(between.split()) <= 4 and bool(_RANGE_LINK.search(between)))
+
+    @property
+    def ends(self) -> tuple[Target, Target]:
+        """Where a move starts and ends. "To B from A" and "what does B have over A" name the end first."""
+        first, last = self.targets[0], self.targets[-1]
+        if bool(first.cluster) != bool(last.cluster):
+            return (first, last) if first.cluster else (last, first)
+        return (last, first) if _NAMES_START.search(self.before(last)) else (first, last)

@@ -6,16 +6,14 @@ from functools import lru_cache
 
 from handlers.routing.request import Target
 from store.catalog.product import Product
+from store.classify import cves_in
 from store.library import Library
 from store.mentions import versions_in
 from store.notes import ProductNotes
 from store.site import Cluster, Installation
 
 _LATEST_BEFORE = re.compile(r"\b(?:latest|newest|last|final|current|most recent)(?: \w+){0,3}? $", re.I)
-_LATEST = re.compile(
-    r"\b(?:to|in|and|vs|on|does|is|has)(?: the)? (latest|newest|current (?:version|release))\b(?: \w+)??(?! \w* ?\d)",
-    re.I,
-)
+_LATEST = re.compile(r"\b(?:to|in|and|vs|on|does|is|has)(?: the)? (latest|newest|current (?:version|release))\b", re.I)
 
 
 @lru_cache(maxsize=256)
@@ -70,33 +68,40 @@ def targets_in(
         if not mention.is_series:
             found.append(Target(version, releases.find(version, platform), platform, span=span))
         elif (latest := releases.latest(version.series, platform)) and _LATEST_BEFORE.search(text, 0, mention.start):
-            found.append(Target(latest.version, latest, platform, span=span))
+            found.append(Target(latest.version, latest, platform, span, is_latest=True))
         else:
-            found.append(Target(latest.version if latest else version, latest, platform, is_series=True, span=span))
-    if (match := _LATEST.search(text)) and (latest := releases.latest(None, platform)):
-        # "the latest 23.11" and "the latest release of 23.11" have been read above.
-        if not any(0 <= target.span[0] - match.end() < 15 and not target.cluster for target in found):
-            found.append(Target(latest.version, latest, platform, span=match.span(1)))
+            found.append(Target(latest.version if latest else version, latest, platform, span, is_series=True))
+    # "The latest 23.11" has been read above.
+    match, newest = _LATEST.search(text), releases.latest(None, platform)
+    if match and newest and not any(each.is_latest or 0 <= each.span[0] - match.end() < 12 for each in found):
+        found.append(Target(newest.version, newest, platform, match.span(1), is_latest=True))
     return sorted(found, key=lambda target: target.span)
 
 
 def likeliest_product(text: str, library: Library, clusters: Sequence[Cluster]) -> tuple[ProductNotes, set[str]]:
     """The product that a question is about, and all the loaded ones that it points to."""
+    mentions = {each.product.name: versions_in(text, each.product, each.releases) for each in library}
     named = {each.product.name for each in library if name_pattern(each.product).search(text)}
     implied = {each.product.name for each in library if is_implied(each.product, text)}
+    if named:
+        # "pmix jobs fail on 23.11.4" names PMIx, but few products have numbers that high.
+        implied |= {name for name, found in mentions.items() if found and found[0].version.numbers[0] >= 10}
     on_named = {each.product for cluster, _ in clusters_in(text, clusters) for each in cluster.installations}
     on_site = {each.product for cluster in clusters for each in cluster.installations}
-    pointed_to = named | implied
-    cves = {cve.upper() for cve in re.findall(r"cve-\d+-\d+", text, re.I)}
+    cves = cves_in(text)
 
     def likelihood(notes: ProductNotes) -> tuple[int, ...]:
-        name, mentions = notes.product.name, versions_in(text, notes.product, notes.releases)
-        exact = sum(bool(notes.releases.numbered(mention.version)) for mention in mentions)
-        # "pmix jobs fail on 23.11.4" names PMIx, and is about Slurm.
-        if mentions and named and all(each.version.numbers[0] >= 10 for each in mentions):
-            pointed_to.add(name)
-        of_version = bool(mentions) and name in pointed_to
-        has_cve = bool(cves) and not cves.isdisjoint(notes.by_cve)
-        return has_cve, of_version, name in named, name in implied, name in on_named, exact, len(mentions), name in on_site, len(notes.changes)  # fmt: skip
+        name = notes.product.name
+        return (
+            any(cve in notes.by_cve for cve in cves),
+            bool(mentions[name]) and name in named | implied,
+            name in named,
+            name in implied,
+            name in on_named,
+            sum(bool(notes.releases.numbered(mention.version)) for mention in mentions[name]),
+            len(mentions[name]),
+            name in on_site,
+            len(notes.changes),
+        )
 
-    return max(library, key=likelihood), pointed_to
+    return max(library, key=likelihood), named | implied

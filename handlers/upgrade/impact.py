@@ -1,19 +1,17 @@
 """What an upgrade brings that somebody has to read or act on."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from handlers.answer import Block, Code, Listing, note
 from handlers.configs.affects import Finding, affecting, missing_includes
-from handlers.questions.changes import loss_blocks
 from handlers.questions.regressions import regression_lines
+from handlers.questions.sections import losses, prominence
 from handlers.wording import Lines, change_lines, listed
 from store.model import Change, Genre, Kind, Release
 from store.notes import Move, ProductNotes
 from store.site import Cluster
-from store.text import wording
 
 _SETTINGS, _DEFAULTS, _SCRIPTS, _OTHER = _TITLES = (
     "Removed, renamed or deprecated",
@@ -58,8 +56,12 @@ def impact_of(
         move,
         affecting(cluster, notes, gained) if cluster else [],
         [change for change in gained if change.kind is Kind.SECURITY],
-        _notices([change for change in gained if change.kind is Kind.NOTICE]),
-        [change for change in gained if change.breaks and change.kind not in (Kind.SECURITY, Kind.NOTICE)],
+        notes.notices.among(gained),
+        [
+            change
+            for change in gained
+            if change.breaks and change.kind is not Kind.SECURITY and change not in notes.notices
+        ],
         notes.open_regressions(target, platform),
     )
 
@@ -67,14 +69,13 @@ def impact_of(
 def yours(impact: Impact, cluster: Cluster) -> Iterator[Block]:
     """What touches the cluster's own configuration."""
     if impact.to_act_on:
-        yield Listing(f"Affects you ({len(impact.to_act_on)})", [each.line for each in impact.to_act_on], shown=10)
+        yield Listing(f"Affects you ({len(impact.to_act_on)})", [each.line for each in impact.to_act_on], shown=12)
     if includes := missing_includes(cluster):
         yield note(f"Not checked: {listed(includes)}, included but not attached.")
     if cluster.configs:
         rest = "no other setting" if impact.to_act_on else "no setting"
-        yield note(
-            f"The notes name {rest} of {listed(file.name for file in cluster.configs)} as going away or changing. They leave some out, so that is not a clean bill."
-        )
+        said = f"The notes name {rest} of {listed(file.name for file in cluster.configs)} as going away or changing."
+        yield note(f"{said} They leave some out, so that does not make it clean.")
     elif impact.notes.product.config.files:
         main = impact.notes.product.config.files[0]
         yield note("To see what affects your settings, send ", Code(f"cluster config {cluster.name}"), f" with {main}.")
@@ -85,18 +86,23 @@ def for_everyone(impact: Impact) -> Iterator[Block]:
     # With their own findings above, the first message has room only for counts.
     room = 0 if impact.to_act_on else 1
     few = len(impact.security) + len(impact.notices) + len(impact.breaking) <= 10
-    yield from loss_blocks(notes, impact.move, impact.start, impact.target, impact.platform, shown=3)
+    yield from losses(
+        notes, impact.move.lost, impact.move.maybe_lost, impact.start, impact.target, impact.platform, shown=3
+    )
     groups: dict[str, list[Change]] = {title: [] for title in _TITLES}
-    # Upstream's own summary holds what it thinks matters.
-    for change in sorted(impact.breaking, key=lambda each: all(e.genre is not Genre.SUMMARY for e in each.entries)):
+    for change in sorted(impact.breaking, key=prominence):
         groups[_title_of(change)].append(change)
+    news = sum(not notes.notices.is_routine(notice) for notice in impact.notices)
     tips = [finding for finding in impact.findings if not finding.breaks]
     regressions = regression_lines(notes, impact.regressions, impact.target, impact.platform)
     lists = [
-        ("Security fixes gained", change_lines(impact.security, upto), 3 * room),
-        ("Notices from upstream", change_lines(impact.notices, upto), 2 * room),
-        *((title, change_lines(changes, upto), 3 * room * (title == _SETTINGS)) for title, changes in groups.items()),
-        (f"Known regressions still open in {upto}", regressions, 2),
+        ("Security fixes gained", change_lines(impact.security, upto), 2 * room),
+        ("Notices from upstream", change_lines(impact.notices, upto), min(news, 2)),
+        *(
+            (title, change_lines(changes, upto), room * {_SETTINGS: 4, _DEFAULTS: 2}.get(title, 0))
+            for title, changes in groups.items()
+        ),
+        (f"Known regressions still open in {upto}", regressions, 2 * room),
         ("Fixes and changes for what you use", Lines(tips, lambda finding: finding.line), 0),
     ]
     yield from (
@@ -111,12 +117,3 @@ def _title_of(change: Change) -> str:
     if change.genre is Genre.API or _OF_SCRIPTS.search(f"{entry.heading} {entry.text}"):
         return _SCRIPTS
     return _SETTINGS if change.kind in (Kind.REMOVED, Kind.RENAMED, Kind.DEPRECATED) else _OTHER
-
-
-def _notices(notices: Sequence[Change]) -> list[Change]:
-    """Each once, and the ones that every release repeats last."""
-    gist = {notice: re.sub(r"\d", "", wording(notice.text))[:80] for notice in notices}
-    repeats = Counter(gist.values())
-    newest = {words: notice for notice, words in reversed(gist.items())}
-    urgent = re.compile(r"\b(?:not install|mandatory|incompatib|lost|no longer)", re.I)
-    return sorted(reversed(newest.values()), key=lambda each: (repeats[gist[each]] > 1, not urgent.search(each.text)))

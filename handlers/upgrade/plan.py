@@ -3,132 +3,34 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from handlers.answer import Answer, Block, Code, File, Link, Listing, Strong, Suggestion, Verdict, note, say
+from handlers.answer import Answer, Block, File, Link, Listing, Strong, Verdict, note, say
 from handlers.caveats import gaps, missing_version, staleness
 from handlers.configs.reading import inline_settings
 from handlers.plain import as_markdown
 from handlers.question import Context
-from handlers.questions.changes import assumptions, ends_of, loss_blocks
 from handlers.questions.evidence import verdict_of
+from handlers.questions.sections import assumptions, losses
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
-from handlers.routing.targets import site_targets
 from handlers.upgrade.impact import Impact, for_everyone, impact_of, yours
-from handlers.wording import dated, listed
+from handlers.wording import dated, listed, support_phrase
 from store.hops import accepted_by, hops
-from store.model import Change, Kind, Release
+from store.model import Release
 from store.notes import ProductNotes
 from store.site import Cluster, ConfigFile
 from store.text import count
 
 
-def plan_upgrade(request: Request, context: Context) -> Answer:
-    notes, targets = request.notes, request.targets
-    clusters = [target for target in targets if target.cluster]
-    is_goal = len(targets) == 1 and not clusters and request.text[: targets[0].span[0]].lower().split()[-2:].count("to")
-    if not targets or is_goal or len(clusters) > 1:
-        return _from_where(request, context)
-    if len(targets) > 1:
-        return _plan(request, context, *ends_of(request))
-    start, newest = targets[0], notes.releases.latest(None, request.platform)
-    if start.release is None or newest is None:
-        return missing_version(context, notes, start, "upgrade")
-    return _two_ways(request, context, start, start.release, newest)
-
-
 def for_settings(request: Request, context: Context) -> Answer | None:
     """What a move does to settings that are typed into the question."""
-    settings = inline_settings(request.text, request.notes.product)
-    if settings is None:
-        return None
-    answer = _plan(request, context, *ends_of(request), settings)
-    return answer if answer.matches or len(request.topic) <= 6 else None
+    names = [name for name in request.names if name not in request.notes.product.config.files]
+    bare = " ".join(f"{name}=yes" for name in names) if request.has(Cue.UPGRADE, Cue.MOVE, Cue.HISTORY) else ""
+    settings = inline_settings(f"{request.text}\n{bare}", request.notes.product)
+    answer = settings and plan(request, context, *request.ends, settings)
+    return answer if answer and (answer.matches or ("=" in request.text and len(request.topic) <= 5)) else None
 
 
-def _from_where(request: Request, context: Context) -> Answer:
-    goal = "".join(f" to {target.label}" for target in request.targets if not target.cluster)
-    ours = site_targets(request.notes, context.clusters)
-    choices = tuple(Suggestion(f"Plan {each.cluster}", f"upgrade {each.cluster}{goal}") for each in ours[:5])
-    example = f"upgrade {ours[0].cluster if ours else 'VERSION'}{goal or ' to VERSION'}"
-    which = listed((each.cluster for each in ours), "or")
-    headline = f"Which cluster: {which}?" if len(ours) > 1 else "Upgrade from which version?"
-    how = say("Ask ", Code(example), ". An admin can use the name of a cluster, in private or in a team channel.")
-    return Answer("upgrade", headline, (how,), "unknown", "none", suggestions=choices)
-
-
-def _two_ways(request: Request, context: Context, start: Target, release: Release, newest: Release) -> Answer:
-    """The smallest safe update on the same series, and the whole plan for the newest release."""
-    notes, name = request.notes, start.name(request.notes.product)
-    if newest.version <= release.version:
-        caveats = (*_support(notes, context, release, release), *staleness(context, notes, even_files=True))
-        return Answer("upgrade", f"{name} is the newest release that I know of", caveats)
-    whole = _plan(request, context, start, Target(newest.version, newest, start.platform))
-    small, why = _smallest_safe(notes, release, start.platform)
-    series = release.version.series_label
-    if small == newest:
-        return whole
-    on_branch = f"update to {small.version} on {series}" if small else f"there is no safer {series} release"
-    way = hops(notes, release, newest) or []
-    steps = f" in {count(len(way), 'hop')}" if len(way) > 1 else ""
-    choices = (
-        say(Strong(f"Staying on {series}: "), f"{dated(notes, small)} {why}" if small else why),
-        say(Strong(f"Moving to {newest.version}: "), "the plan is below."),
-    )
-    return _with_checklist(
-        replace(
-            whole,
-            headline=f"{name}: {on_branch}, {'or' if small else 'so'} move to {newest.version}{steps}",
-            blocks=(*choices, *whole.blocks),
-            suggestions=(
-                Suggestion(
-                    f"Plan {small.version}",
-                    f"upgrade {start.cluster or f'{notes.product.name} {start.label}'} to {small.version}",
-                ),
-            )
-            if small
-            else (),
-        ),
-        whole.file.name if whole.file else "upgrade.md",
-    )
-
-
-def _smallest_safe(notes: ProductNotes, release: Release, platform: str | None) -> tuple[Release | None, str]:
-    """The first later release with every security fix of its series, and no known regression that the series fixes."""
-    later = [each for each in notes.releases.finals(release.version.series, platform) if each.version > release.version]
-    if not later:
-        return None, f"{release.version} is its latest release."
-    if notes.releases.unloaded(release.version, later[-1].version):
-        return later[
-            -1
-        ], "is its latest release. Some of its notes are not loaded, so I cannot vouch for an earlier one."
-
-    def has(change: Change, candidate: Release) -> bool:
-        return bool(notes.judge.presence(change, candidate, platform).has)
-
-    holes = [fix for fix in notes.security_fixes if has(fix, later[-1]) and not has(fix, release)]
-    safe = next(
-        each
-        for each in later
-        if all(has(fix, each) for fix in holes)
-        and not any(has(fix, later[-1]) for fix in notes.open_regressions(each, platform))
-        and (
-            each == later[-1]
-            or not any(c.kind is Kind.NOTICE and "not install" in c.text.lower() for c in notes.changes_in(each))
-        )
-    )
-    beyond = sum(notes.judge.presence(fix, safe, platform).has is False for fix in notes.security_fixes)
-    left = (
-        f" It still lacks {count(beyond, 'security fix', 'security fixes')} that only newer series have."
-        if beyond
-        else ""
-    )
-    return (
-        safe,
-        f"is the smallest update with all of the series' security fixes ({len(holes)} new to you) and its fixes for known regressions.{left}",
-    )
-
-
-def _plan(request: Request, context: Context, start: Target, end: Target, typed: ConfigFile | None = None) -> Answer:
+def plan(request: Request, context: Context, start: Target, end: Target, typed: ConfigFile | None = None) -> Answer:
     notes, platform = request.notes, start.platform or request.platform
     if start.release is None or end.release is None:
         return missing_version(context, notes, end if start.release else start, "upgrade")
@@ -150,7 +52,7 @@ def _plan(request: Request, context: Context, start: Target, end: Target, typed:
     blocks = (
         *_way_there(notes, first, last, stops),
         *(yours(impact, cluster) if cluster else ()),
-        *_support(notes, context, first, last),
+        *support_ends(notes, context, first, last),
         *missing,
         *for_everyone(impact),
         *_steps(notes, stops),
@@ -160,24 +62,22 @@ def _plan(request: Request, context: Context, start: Target, end: Target, typed:
     headline = f"{way}: {_summary(impact, stops)}" + ("; some notes are missing" if missing else "")
     matches = tuple(dict.fromkeys(finding.change for finding in impact.to_act_on))[:10]
     answer = Answer("upgrade", headline, blocks, _verdict(request, stops), matches=matches)
-    return _with_checklist(
-        answer, f"upgrade-{start.cluster or notes.product.name}-{first.version}-to-{last.version}.md"
-    )
+    return with_checklist(answer, start, last)
 
 
-def _with_checklist(answer: Answer, name: str) -> Answer:
+def with_checklist(answer: Answer, start: Target, end: Release) -> Answer:
+    name = f"upgrade-{start.cluster or end.product}-{start.label}-to-{end.version}.md"
     return replace(answer, file=File(name, lambda: as_markdown(answer, checklist=True).encode()))
 
 
 def _backwards(notes: ProductNotes, first: Release, last: Release, way: str, platform: str | None) -> Answer:
     if last.version == first.version:
         return Answer("upgrade", f"{way}: that is the same release")
-    lost = loss_blocks(notes, notes.move(first, last, platform), first, last, platform, shown=3)
+    move = notes.move(first, last, platform)
+    lost = losses(notes, move.lost, move.maybe_lost, first, last, platform, shown=3)
     if notes.product.upgrade.downgrades:
         return Answer("upgrade", f"{way} is a downgrade, and I know no rule that allows it", tuple(lost), "unknown")
-    why = say(
-        "A newer release converts state files and the database on first start. Only a backup from before brings them back."
-    )
+    why = say("A newer release converts state files and the database. Only a backup from before brings them back.")
     return Answer("upgrade", f"{way} is a downgrade, which is unsupported", (why, *lost), "no")
 
 
@@ -211,15 +111,10 @@ def _way_there(notes: ProductNotes, first: Release, last: Release, stops: list[R
         yield note(f"I know no rule for which {notes.product.title} releases can be skipped.")
 
 
-def _support(notes: ProductNotes, context: Context, first: Release, last: Release) -> Iterator[Block]:
-    ends = {each.version.series_label: notes.releases.support_end(each.version.series) for each in (first, last)}
-    said = [
-        f"for {label} {'ended' if end < context.now.date() else 'ends'} in {end:%Y-%m}"
-        for label, end in ends.items()
-        if end
-    ]
-    if said:
-        yield say(f"Support {listed(said)}.")
+def support_ends(notes: ProductNotes, context: Context, *releases: Release) -> list[Block]:
+    ends = {each.version.series_label: notes.releases.support_end(each.version.series) for each in releases}
+    said = [f"for {label} {support_phrase(end, context.now.date())}" for label, end in ends.items() if end]
+    return [say(f"Support {listed(said)}.")] if said else []
 
 
 def _steps(notes: ProductNotes, stops: list[Release] | None) -> Iterator[Block]:

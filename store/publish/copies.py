@@ -132,9 +132,8 @@ class _Calendar:
     def release(self, version: Version, platform: str | None, copies: Sequence[_Copy]) -> Release:
         sections = [section for copy in copies for section in copy.sections]
         lists = [copy for copy in copies if copy.read.document.genre is Genre.CHANGES]
-        if version in self.dates:
-            released, date = True, self.dates[version]
-        else:
+        released, date = True, self.dates.get(version)
+        if date is None:
             date = next((section.date for section in sections if section.date), None)
             marked = not any(section.released for section in sections)
             # A heading with nothing under it is where the next release's entries will go.

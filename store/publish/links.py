@@ -103,8 +103,9 @@ class Linker:
         if commits[0].date < self._trusted_since:
             return False
         first, due = self._first_tag_with(family, entry.release), self._due(entry.release)
-        if entry.genre is not Genre.CHANGES and first and due and first.version.opens_series:
-            first = due  # a summary covers the pre-releases too
+        if entry.genre is not Genre.CHANGES:
+            # A summary covers the pre-releases too, and is often completed long after them.
+            return first is not None and first.version.opens_series
         if first == due:
             return True
         # Code can miss the tag that it is listed under. A late write-up, or a commit that an earlier release

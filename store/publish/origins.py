@@ -30,7 +30,8 @@ def origins_in(
     """`firsts_of` gives the releases in which a commit first came out."""
     if not _CUE.search(entry.text) or entry.kind is Kind.NOTICE or not _REMEDY.search(entry.text):
         return []
-    fixed_in, found = entry.release.version, []
+    fixed_in = entry.release.version
+    found: list[Version] = []
     for match in (match for pattern in _ORIGINS for match in pattern.finditer(entry.text)):
         place = match.groupdict()
         if place.get("commit"):

@@ -1,0 +1,119 @@
+"""Where a CVE was fixed, and whether a version is exposed to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from handlers.answer import Answer, Block, Line, Listing, Subject, note, say
+from handlers.caveats import end_of_life, gaps, missing_version, not_loaded, staleness
+from handlers.question import Context
+from handlers.questions.evidence import proof, reason, smallest_update, verdict_of, worst
+from handlers.routing.cues import Cue
+from handlers.routing.request import Request, Target
+from handlers.routing.targets import site_targets
+from handlers.wording import listed, sentences
+from store.notes import ProductNotes
+from store.security import CveStanding, Exposure, cve_standing
+
+_SENTENCES = {
+    Exposure.FIXED: "{name} has the fix for {cve}",
+    Exposure.OPEN: "{name} is exposed to {cve}",
+    Exposure.ABANDONED: "{name} has no fix for {cve}, nor does its series: assume that it is exposed",
+    Exposure.UNLISTED: "{name} has no fix for {cve}, and the notes do not say whether it needs one",
+    Exposure.UNKNOWN: "I cannot tell whether {name} has the fix for {cve}",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Finding:
+    """One version and one CVE."""
+
+    sentence: str
+    exposed: bool | None = None
+    advice: str = ""
+    standing: CveStanding | None = None
+
+    @property
+    def line(self) -> Line:
+        return (f"{self.sentence}. {self.advice}".strip(),)
+
+
+def about_cves(request: Request, context: Context) -> Answer:
+    notes = request.notes
+    known = [cve for cve in request.cves if cve in notes.by_cve]
+    unknown = listed(cve for cve in request.cves if cve not in known)
+    silence: tuple[Block, ...] = (
+        say(f"Silence is not safety: the notes cannot tell who is exposed to {unknown}."),
+        *not_loaded(request.unloaded),
+        *(gaps(notes) or staleness(context, notes, even_files=True)),
+    )
+    if not known:
+        return Answer("security", f"The loaded notes say nothing of {unknown}", silence, "unknown", "none")
+    changes = tuple(dict.fromkeys(change for cve in known for change in notes.by_cve[cve]))
+    proofs = [block for change in changes for block in proof(notes, change)]
+    asks = request.asked and not request.has(Cue.WHICH_RELEASE)
+    answer = _exposure(request, context, known, proofs) if asks else _where_fixed(request, context, known, proofs)
+    if unknown:
+        answer = replace(answer, headline=f"{answer.headline}; the notes say nothing of {unknown}", verdict="unknown")
+    caveats = silence if unknown else staleness(context, notes)
+    return replace(answer, blocks=(*answer.blocks, *caveats), matches=changes, subject=Subject(notes.product.name))
+
+
+def asks_for_trouble(request: Request) -> bool:
+    """Whether "yes" is the bad news: "is it exposed?" and "does it have CVE-...?", but not "is it patched?"."""
+    return request.has(Cue.EXPOSED, Cue.LACKS) or not request.has(Cue.FIX, Cue.SAFE, Cue.CLOSES)
+
+
+def _where_fixed(request: Request, context: Context, cves: Sequence[str], proofs: Sequence[Block]) -> Answer:
+    notes, said = request.notes, []
+    for cve in cves:
+        firsts = sorted({r.version for change in notes.by_cve[cve] for r in notes.judge.first_releases(change)})
+        said.append(
+            f"{cve} is fixed in {notes.product.title} {listed(firsts)}" if firsts else f"{cve} has no released fix"
+        )
+    named = [target for target in request.asked if not target.cluster]
+    targets = [*named, *site_targets(notes, context.clusters)]
+    blocks = list(proofs)
+    wants_verdict = request.has(Cue.EXPOSED, Cue.WE, Cue.SAFE, Cue.LACKS) or bool(request.topic)
+    if targets:
+        blocks.append(Listing("", [_find(notes, cve, target).line for target in targets for cve in cves]))
+    elif wants_verdict and request.has(Cue.YES_NO):
+        blocks.append(say("Name a version for a yes or no. I speak of clusters only to admins and in team channels."))
+    return Answer("security", sentences(said), tuple(blocks), "unknown" if wants_verdict else None)
+
+
+def _exposure(request: Request, context: Context, cves: Sequence[str], proofs: Sequence[Block]) -> Answer:
+    notes, target = request.notes, request.asked[0]
+    if len(request.asked) == 1 and target.release is None:
+        return missing_version(context, notes, target, "security", *proofs)
+    findings = [_find(notes, cve, each) for each in request.asked for cve in cves]
+    # The worst first, so that the headline never reassures while something below it is open.
+    findings.sort(key=lambda finding: (True, None, False).index(finding.exposed))
+    blocks, first = list(proofs), findings[0]
+    if len(findings) > 1:
+        blocks.append(Listing("", [finding.line for finding in findings], shown=10))
+    elif first.standing and target.release:
+        blocks += [say(first.advice)] if first.advice else []
+        blocks.append(note(*reason(notes, first.standing.change, target.release, first.standing.presence)))
+        blocks += end_of_life(context, notes, target.release)
+    trouble = worst(finding.exposed for finding in findings)
+    # It certainly lacks the fix, even where that may not leave it exposed.
+    if first.standing and first.standing.exposure is Exposure.UNLISTED and request.has(Cue.FIX):
+        trouble = trouble if request.has(Cue.EXPOSED, Cue.LACKS) else True
+    verdict = verdict_of(trouble, inverted=not asks_for_trouble(request))
+    return Answer("security", sentences([finding.sentence for finding in findings]), tuple(blocks), verdict)
+
+
+def _find(notes: ProductNotes, cve: str, target: Target) -> _Finding:
+    name, release = target.name(notes.product), target.release
+    if release is None:
+        return _Finding(f"I cannot tell whether {name} has the fix for {cve}: the notes lack that version")
+    standing = cve_standing(notes, cve, release, target.platform)
+    sentence = _SENTENCES[standing.exposure].format(name=name, cve=cve)
+    if standing.exposure is not Exposure.FIXED:
+        return _Finding(
+            sentence, standing.is_exposed or None, smallest_update(notes, release, standing.update), standing
+        )
+    opening = notes.releases.finals(release.version.series, target.platform)[:1] if target.is_series else []
+    if closed := next((cve_standing(notes, cve, each, target.platform).update for each in opening), None):
+        return _Finding(f"{name} has the fix for {cve} only from {closed.version} on")
+    return _Finding(sentence, False, standing=standing)

@@ -1,0 +1,114 @@
+"""Which CVEs are open on a version. Silence in the notes never makes one safe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from handlers.answer import Answer, Block, Code, Line, Listing, Strong, note, say
+from handlers.caveats import end_of_life, gaps, missing_version, staleness
+from handlers.question import Context
+from handlers.questions.cves import asks_for_trouble
+from handlers.questions.evidence import verdict_of, worst
+from handlers.routing.cues import Cue
+from handlers.routing.request import Request, Target
+from handlers.wording import change_lines, release_label, sentences
+from store.model import Change, Release
+from store.notes import ProductNotes
+from store.security import CveStanding, Exposure, unfixed_cves
+from store.text import count
+
+_REMARKS = {
+    Exposure.ABANDONED: "; never on this series, so assume exposed",
+    Exposure.UNLISTED: "; none is listed for this series, which may not need one",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Report:
+    headline: str
+    exposed: bool | None = None
+    blocks: Sequence[Block] = ()
+    fixes: Sequence[Change] = ()
+
+
+def open_cves(request: Request, context: Context) -> Answer:
+    notes, targets = request.notes, request.asked
+    if not targets:
+        return _all_of_them(request, context)
+    if len(targets) == 1 and targets[0].release is None:
+        return missing_version(context, notes, targets[0], "security")
+    reports = [_report(notes, target, context, shown=8 if len(targets) == 1 else 3) for target in targets]
+    reports.sort(key=lambda report: (True, None, False).index(report.exposed))
+    blocks = [block for each in reports for block in (say(Strong(each.headline)), *each.blocks)[len(reports) == 1 :]]
+    doubts = (*gaps(notes, min(target.version for target in targets)), *staleness(context, notes, even_files=True))
+    trouble = worst([*(report.exposed for report in reports), None if doubts else False])
+    return Answer(
+        "security",
+        sentences([report.headline for report in reports]),
+        (*blocks, *doubts),
+        verdict_of(trouble, inverted=not (asks_for_trouble(request) or request.has(Cue.LOSES))),
+        matches=tuple(dict.fromkeys(fix for report in reports for fix in report.fixes)),
+    )
+
+
+def _report(notes: ProductNotes, target: Target, context: Context, shown: int) -> _Report:
+    release, name, platform = target.release, target.name(notes.product), target.platform
+    if release is None:
+        return _Report(f"the notes lack the version of {name}")
+    if target.is_series:
+        name = f"{notes.product.title} {release.version}, the latest {target.label} release,"
+    unfixed = unfixed_cves(notes, release, platform)
+    exposed, unsure = [each for each in unfixed if each.is_exposed], [each for each in unfixed if not each.is_exposed]
+    unnamed = [
+        c for c in notes.security_fixes if not c.cves and notes.judge.presence(c, release, platform).has is False
+    ]
+    retired = end_of_life(context, notes, release)
+    lists = (
+        Listing("", [_line(notes, each) for each in exposed], shown),
+        Listing("Not ruled out", [_line(notes, each) for each in unsure], shown=3),
+        Listing("Security fixes with no CVE id", change_lines(unnamed), shown=3),
+    )
+    blocks = [*(each for each in lists if each.items), *_advice(notes, exposed, release, platform), *retired]
+    fixes = [*(each.change for each in unfixed), *unnamed]
+    if exposed:
+        assumed = any(each.exposure is Exposure.ABANDONED for each in exposed)
+        said = f"{'lacks the fixes for' if assumed else 'is exposed to'} {count(len(exposed), 'CVE')}"
+        return _Report(f"{name} {said}", True, blocks, fixes)
+    if unnamed:
+        return _Report(f"{name} lacks {count(len(unnamed), 'security fix', 'security fixes')}", True, blocks, fixes)
+    doubts = {
+        "its support has ended": retired,
+        "the notes cannot rule some out": unsure,
+        "some notes are not loaded": gaps(notes, release.version),
+    }
+    if why := next((why for why, evidence in doubts.items() if evidence), None):
+        return _Report(
+            f"I know of no open CVE on {name.rstrip(',')}, but cannot call it safe: {why}", None, blocks, fixes
+        )
+    return _Report(f"No CVE in the loaded notes is open on {name.rstrip(',')}", False, blocks)
+
+
+def _advice(notes: ProductNotes, exposed: Sequence[CveStanding], release: Release, platform: str | None) -> list[Block]:
+    on_series = [each for each in exposed if each.exposure is Exposure.OPEN]
+    groups = {"them all": exposed} | ({f"{len(on_series)} of them": on_series} if len(on_series) < len(exposed) else {})
+    updates = {
+        which: notes.first_closing([each.change for each in group], release, platform)
+        for which, group in groups.items()
+        if group
+    }
+    said = [f"Smallest update that closes {which}: {release_label(notes, r)}." for which, r in updates.items() if r]
+    return [say(" ".join(said))] if said else []
+
+
+def _line(notes: ProductNotes, standing: CveStanding) -> Line:
+    update = f"fixed in {release_label(notes, standing.update)}" if standing.update else "no released fix"
+    return (Strong(standing.cve), f" ({update}{_REMARKS.get(standing.exposure, '')}): {standing.change.text}")
+
+
+def _all_of_them(request: Request, context: Context) -> Answer:
+    notes = request.notes
+    fixes = sorted(notes.security_fixes, key=lambda fix: max(e.release.version for e in fix.entries), reverse=True)
+    headline = f"The notes of {notes.product.title} have {count(len(fixes), 'security fix', 'security fixes')}"
+    hint = note("For what is open on a version, ask ", Code("which CVEs are open on VERSION"), ".")
+    caveats = (*gaps(notes), *staleness(context, notes, even_files=True))
+    blocks: tuple[Block, ...] = (Listing("", change_lines(fixes)), hint, *caveats)
+    return Answer("security", headline, blocks, "unknown", matches=tuple(fixes[:10]))

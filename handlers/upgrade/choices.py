@@ -1,0 +1,74 @@
+"""What to plan when the question leaves the start or the target open."""
+
+from dataclasses import replace
+
+from handlers.answer import Answer, Code, Strong, Suggestion, say
+from handlers.caveats import missing_version, staleness
+from handlers.question import Context
+from handlers.routing.request import Request, Target
+from handlers.routing.targets import site_targets
+from handlers.upgrade.plan import plan, support_ends, with_checklist
+from handlers.wording import dated, listed
+from store.hops import hops, smallest_safe_update
+from store.model import Release
+from store.notes import ProductNotes
+from store.text import count
+
+
+def plan_upgrade(request: Request, context: Context) -> Answer:
+    notes, targets = request.notes, request.targets
+    clusters = [target for target in targets if target.cluster]
+    only_goal = len(targets) == 1 and not clusters and "to" in request.before(targets[0]).lower().split()[-2:]
+    if not targets or only_goal or len(clusters) > 1:
+        return _from_where(request, context)
+    if len(targets) > 1:
+        return plan(request, context, *request.ends)
+    start, newest = targets[0], notes.releases.latest(None, request.platform)
+    if start.release is None or newest is None:
+        return missing_version(context, notes, start, "upgrade")
+    if newest.version <= start.version:
+        caveats = (*support_ends(notes, context, newest), *staleness(context, notes, even_files=True))
+        return Answer("upgrade", f"{start.name(notes.product)} is the newest release that I know of", caveats)
+    return _two_ways(request, context, start, start.release, newest)
+
+
+def _from_where(request: Request, context: Context) -> Answer:
+    goal = "".join(f" to {target.label}" for target in request.targets if not target.cluster)
+    ours = [target.cluster for target in site_targets(request.notes, context.clusters)]
+    headline = f"Which cluster: {listed(ours, 'or')}?" if len(ours) > 1 else "Upgrade from which version?"
+    example = Code(f"upgrade {ours[0] if ours else 'VERSION'}{goal or ' to VERSION'}")
+    how = say("Ask ", example, ". A cluster's name will do for an admin, or in a team channel.")
+    choices = tuple(Suggestion(f"Plan {name}", f"upgrade {name}{goal}") for name in ours[:5])
+    return Answer("upgrade", headline, (how,), "unknown", "none", suggestions=choices)
+
+
+def _two_ways(request: Request, context: Context, start: Target, release: Release, newest: Release) -> Answer:
+    """The smallest safe update on the same series, and the whole plan for the newest release."""
+    notes, series = request.notes, release.version.series_label
+    whole = plan(request, context, start, Target(newest.version, newest, start.platform))
+    small = smallest_safe_update(notes, release, start.platform)
+    if small == newest or notes.product.linear:
+        return whole
+    stops = len(hops(notes, release, newest) or ())
+    move = f"move to {newest.version}" + (f" in {stops} hops" if stops > 1 else "")
+    stay = f"{dated(notes, small)} {_merits(notes, release, small, start.platform)}" if small else "no newer release."
+    who = start.cluster or f"{notes.product.name} {start.label}"
+    answer = replace(
+        whole,
+        headline=f"{start.name(notes.product)}: " + (f"update to {small.version}, or {move}" if small else move),
+        blocks=(
+            say(Strong(f"Staying on {series}: "), stay),
+            say(Strong(f"Moving to {whole.headline.partition(' to ')[2]}")),
+            *whole.blocks,
+        ),
+        suggestions=(Suggestion(f"Plan {small.version}", f"upgrade {who} to {small.version}"),) if small else (),
+    )
+    return with_checklist(answer, start, newest)
+
+
+def _merits(notes: ProductNotes, release: Release, update: Release, platform: str | None) -> str:
+    if notes.releases.unloaded(release.version, update.version):
+        return "is its latest release. Some of its notes are not loaded, so I cannot vouch for an earlier one."
+    beyond = sum(notes.judge.presence(fix, update, platform).has is False for fix in notes.security_fixes)
+    lacks = f" It still lacks {count(beyond, 'security fix', 'security fixes')} that only newer series got."
+    return "is the smallest update with the series' fixes for security and known regressions." + lacks * bool(beyond)

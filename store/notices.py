@@ -1,0 +1,38 @@
+"""What a vendor's notice asks of those who install a release."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from store.model import Change, Kind
+from store.text import wording
+
+MANDATORY = re.compile(r"\bmandatory\b", re.I)
+DO_NOT_INSTALL = re.compile(r"(?:\bnot|n't|\bnever) (?:\w+ )?install|\byanked\b", re.I)
+_URGENT = re.compile(rf"{DO_NOT_INSTALL.pattern}|{MANDATORY.pattern}|incompatib|no longer", re.I)
+
+
+def is_warning(change: Change) -> bool:
+    """Upstream sometimes words a notice as an ordinary entry."""
+    return change.kind is Kind.NOTICE or (change.kind is Kind.ADDED and "incompatibilit" in change.text.lower())
+
+
+class Notices:
+    def __init__(self, changes: Iterable[Change]) -> None:
+        self._gists = {each: re.sub(r"\d", "", wording(each.text))[:60] for each in changes if is_warning(each)}
+        self._repeats = Counter(self._gists.values())
+        self.all = list(self._gists)
+
+    def __contains__(self, change: Change) -> bool:
+        return change in self._gists
+
+    def is_routine(self, notice: Change) -> bool:
+        """Whether release after release says the same, but for the numbers."""
+        return self._repeats[self._gists[notice]] > 1 and not _URGENT.search(notice.text)
+
+    def among(self, changes: Sequence[Change]) -> list[Change]:
+        """The urgent ones first, and last the routine ones, of which only the newest."""
+        found = sorted((each for each in changes if each in self), key=lambda each: each.entries[0].release.version)
+        routine = {self._gists[each]: each for each in found if self.is_routine(each)}
+        news = [each for each in found if not self.is_routine(each)]
+        return [*sorted(news, key=lambda each: not _URGENT.search(each.text)), *routine.values()]
