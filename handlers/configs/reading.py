@@ -27,7 +27,9 @@ _BROKEN_LIST = re.compile(r",\s++(?=\w+(?:[,/\n]|$)|[a-z0-9]+_)")
 _PAIR = re.compile(r"""(?<![\w/.-])(\w++)[ \t]*+[+-]?=[ \t]*+(["“][^"”]{0,4000}+["”]|\S*+)""")
 _INCLUDE = re.compile(r"""[\d\s]*+include\s++["']?([^\s"'=]+)["']?""", re.I)
 _PLUGIN = re.compile(r"[a-z_]{2,30}/[a-z][a-z0-9_]{1,29}", re.I)
-_WORD = r"(?:[a-z]{1,20}|[A-Z]{1,20}|(?:[A-Z]{1,5}[a-z]{1,14}){1,6}[A-Z]{0,5}|[A-Za-z]{1,3}\d{1,4}[a-z]{0,6}|\d)"
+# Flags are made of words, and digits are rare in them: "EnableIPv6", "iso8601". Most passwords fail this.
+_CAMEL_CASE = r"(?:[A-Z]{1,5}[a-z]{1,14}){1,6}(?:[A-Z]{0,5}|(?<=v)\d)"
+_WORD = rf"(?:[a-z]{{1,20}}|[A-Z]{{1,20}}|{_CAMEL_CASE}|[A-Za-z]{{1,3}}\d{{1,4}}[a-z]{{0,6}}|\d)"
 _FLAG = re.compile(rf"{_WORD}(?:_{_WORD}){{0,7}}")
 _SWITCHES = frozenset(("yes", "no", "true", "false", "0", "1"))
 _UNSET = frozenset(("", "(null)", "(null", "n/a"))

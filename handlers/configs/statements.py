@@ -114,7 +114,7 @@ def statements_in(sentence: str, vocabulary: Vocabulary) -> Iterator[Statement]:
     quoted = set(re.findall(r"[\"'`](\w+)[\"'`]", sentence))
     tokens = _TOKEN.findall(sentence)
     file = next((token for token in tokens if token in vocabulary.config.keys), "")
-    phrase = _Phrases(vocabulary, quoted)
+    phrase = _Phrases(vocabulary, quoted, next(filter(None, map(vocabulary.parent, tokens)), ""))
     for place, token in enumerate(tokens):
         if (verb := _VERB.fullmatch(token.lower())) and not (place and tokens[place - 1].lower() in _NEGATIONS):
             before, after = tokens[:place], tokens[place + 1 :]
@@ -143,9 +143,10 @@ def way_back_in(text: str, vocabulary: Vocabulary) -> Iterator[NewDefault]:
 class _Phrases:
     """Reads the names on either side of a verb."""
 
-    def __init__(self, vocabulary: Vocabulary, quoted: set[str]) -> None:
+    def __init__(self, vocabulary: Vocabulary, quoted: set[str], topic: str) -> None:
         self._vocabulary = vocabulary
         self._quoted = quoted
+        self._topic = topic  # the first key with flags that the sentence names
 
     def subject(self, before: Sequence[str], after: Sequence[str]) -> list[str]:
         """Of "The X and Y options have been removed"."""
@@ -207,6 +208,8 @@ class _Phrases:
                 terms += [term(f"/{name}"), *([term(f"{name}/")] if "plugin" in words else [])]
             elif is_distinctive(name) or self._vocabulary.key(name) == name:
                 terms.append(term(name))
+            elif self._topic and name in self._quoted:
+                terms.append(term(f"{self._topic}={name}"))
         return terms
 
     def _items(self, words: Sequence[str]) -> list[list[str]]:

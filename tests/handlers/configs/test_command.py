@@ -1,0 +1,80 @@
+import pytest
+
+from handlers.configs.command import configure
+from handlers.plain import as_text
+from handlers.question import Context, Place, Question, Upload
+from store.errors import RelbotError
+from tests.newsroom import THE_ADMIN, Newsroom
+
+DM = Place("D1", private=True, direct=True)
+TERMINAL = Place(private=True)
+MAIN = "SlurmctldHost=head\nSelectType=select/linear\n"
+
+
+@pytest.fixture
+def room(tmp_path):
+    room = Newsroom(tmp_path)
+    room.cluster("tern", "31.05.1")
+    return room
+
+
+def send(room, files, place=DM, product="slurm"):
+    uploads = tuple(Upload(name, text.encode()) for name, text in files.items())
+    store, clusters = room.store, room.store.site.clusters()
+    context = Context(Question("", THE_ADMIN, place, uploads), store, store.library(), clusters, room.now)
+    return as_text(configure(clusters[0], store.product(product), context))
+
+
+def kept(room):
+    return {file.name: set(file.settings) for file in room.store.site.clusters()[0].configs}
+
+
+@pytest.mark.parametrize(("place", "advice"), [(DM, "direct message"), (TERMINAL, "--attach slurm.conf")])
+def test_without_files_it_says_how_to_send_them(room, place, advice):
+    assert advice in send(room, {}, place)
+
+
+def test_a_password_reaches_neither_the_answer_nor_the_database_nor_the_log(room, tmp_path, caplog):
+    caplog.set_level(0)
+    answer = send(room, {"slurm.conf": MAIN + "JobCompPass=wet-otter\nInclude nodes.conf"})
+    assert "delete the file from Slack" in answer
+    assert "--attach" in answer
+    assert "not attached, so not checked: nodes.conf" in answer
+    assert "otter" not in answer + caplog.text
+    assert not any(b"otter" in file.read_bytes() for file in tmp_path.glob("relbot.db*"))
+    assert kept(room) == {"slurm.conf": {"SlurmctldHost", "SelectType", "JobCompPass"}}
+
+
+def test_the_terminal_leaves_nothing_in_slack_to_delete(room):
+    assert "Slack" not in send(room, {"slurm.conf": MAIN + "JobCompPass=otter"}, TERMINAL)
+
+
+def test_a_refused_file_with_a_password_still_brings_the_warning(room):
+    answer = send(room, {".env": "API_TOKEN=otter"})
+    assert "Nothing was kept" in answer
+    assert "delete the file from Slack" in answer
+
+
+def test_a_wrong_file_loses_nothing(room):
+    send(room, {"slurm.conf": MAIN})
+    with pytest.raises(RelbotError, match="not a Slurm configuration"):
+        send(room, {"slurm.conf": "Dear all,\nthe cluster is down."})
+    assert "Read 1 of 2 files" in send(room, {"cgroup.conf": "ConstrainCores=yes", "notes.txt": "hello"})
+    assert kept(room) == {"cgroup.conf": {"ConstrainCores"}, "slurm.conf": {"SlurmctldHost", "SelectType"}}
+
+
+def test_a_new_copy_replaces_the_old_but_an_included_part_does_not(room):
+    send(room, {"slurm.conf": MAIN})
+    send(room, {"slurm (1).conf": "TreeWidth=9\nInclude hosts.conf"})
+    send(room, {"hosts.conf": "SlurmctldHost=head"})
+    assert kept(room) == {"hosts.conf": {"SlurmctldHost"}, "slurm.conf": {"TreeWidth"}}
+
+
+def test_two_main_files_at_once_are_not_silently_merged(room):
+    assert "a second slurm.conf" in send(room, {"other.conf": "ControlMachine=old", "slurm.conf": MAIN})
+    assert kept(room) == {"slurm.conf": {"SlurmctldHost", "SelectType"}}
+
+
+def test_a_product_without_known_files_is_refused(room):
+    with pytest.raises(RelbotError, match="cannot check the configuration of LoadLeveler"):
+        send(room, {}, product="loadleveler")
