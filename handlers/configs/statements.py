@@ -16,7 +16,7 @@ _READ = 2000  # characters of a note
 _BRACES = re.compile(r"([\w/]*+)[{\[<](\w+(?:[,|]\w+)+)[}\]>](\w*)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.;]\)? +")
 _TOKEN = re.compile(r"--?[\w-]+|\w+\(\)|\w++(?:[./=-]\w++)*+|[,:(]| - ")
-_ASIDE = re.compile(r" \([a-z ]+\)")
+_ASIDE = re.compile(r" \([a-z][A-Za-z ]+\)")
 
 
 def _words(text: str) -> frozenset[str]:
