@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from handlers.access import may_see_site, visible_clusters
-from handlers.answer import Answer, Code, say
+from handlers.answer import Answer, Code, note, say
 from handlers.commands import Command, find_command, meant_command
+from handlers.configs.secrets import holds_secret, without_secrets
 from handlers.overview import nothing_loaded
 from handlers.question import Context, Question
 from handlers.routing.reading import read
@@ -26,7 +27,9 @@ def respond(question: Question, store: Store, now: datetime) -> Answer:
         if meant := meant_command(question.text):
             hint = say("Did you mean ", Code(meant), "?")
             return Answer("error", "That is not quite a command", (hint,), confidence="none", repeatable=False)
-        return _ask(context) if context.library else nothing_loaded(context)
+        if not context.library:
+            return nothing_loaded(context)
+        return _ask_and_forget(context) if holds_secret(question.text) else _ask(context)
     except RelbotError as error:
         return _failure(error)
 
@@ -67,6 +70,13 @@ def _ask(context: Context) -> Answer:
     if (aside := _aside(context)) and aside.clusters and (request := read(aside)).about_site:
         return replace(answer_request(request, aside), private=True)
     return answer_request(read(context), context)
+
+
+def _ask_and_forget(context: Context) -> Answer:
+    """A question that holds a password is answered without it, and is not kept for buttons or follow-ups."""
+    answer = _ask(replace(context, question=replace(context.question, text=without_secrets(context.question.text))))
+    warning = note("That seemed to hold a password. I did not keep it; delete your message if others can see it.")
+    return replace(answer, blocks=(*answer.blocks, warning), subject=None, suggestions=(), repeatable=False)
 
 
 def _sees_site(context: Context) -> bool:

@@ -13,7 +13,7 @@ _DOTTED = (
     r"(?:(?P<build>-\d{1,3})(?!\d*\.\d+\.\d)[\w.+~]{0,60}?(?=[.]?(?![\w.+~])))?"
 )
 _TAG = r"(?P<tag>[a-z]{2,20}(?:-\d{1,4}){3}-[\w-]{0,8}\d)"
-_MENTION = re.compile(rf"(?<![\w.:/\[=+])(?:{_TAG}|{_DOTTED})(?![\w:@%]|\.\d)", re.I)
+_MENTION = re.compile(rf"(?<![\w.:/\[=+])(?:{_TAG}|{_DOTTED})(?![\w@%]|[.:]\d)", re.I)
 _WORD_BEFORE = re.compile(r"([a-z][\w+-]{0,30})(?: (?:to|version|release))?:? $", re.I)
 # Software that turns up in questions with a version of its own.
 _NAMES = """

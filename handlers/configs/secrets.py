@@ -20,5 +20,10 @@ def holds_secret(text: str) -> bool:
     return bool(_SECRET.search(text))
 
 
+def without_secrets(text: str) -> str:
+    """ "StoragePass=x y" becomes "StoragePass y"."""
+    return re.sub(rf"(?:{_SECRET.pattern})\S*", lambda found: re.split(r"[=: ]", found[0])[0], text, flags=re.I)
+
+
 def names_secret(name: str) -> bool:
     return bool(_SECRET_NAME.search(name))

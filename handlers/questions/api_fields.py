@@ -22,9 +22,7 @@ _FIELD = re.compile(
     re.I,
 )
 _IDENTIFIER = re.compile(r"(?<![\w/.-])[a-z]+(?:_[a-z0-9]+)+\b(?!/)")
-_VAGUE = frozenset(
-    ("the", "a", "job", "node", "response", "request", "rest", "api", "json", "new", "which", "was", "in")
-)
+_VAGUE = {"job", "node", "response", "request", "api", "json", "new", "data_parser"}
 _SCHEMA = re.compile(r"(?:db)?v0\.0\.\d+_\w+")
 _ASKED_ACTIONS = {
     "added": r"\b(?:add|appear|introduc|new|since|first)",
@@ -82,7 +80,7 @@ def _candidates(request: Request) -> list[str]:
     endpoints = [endpoint_name(path) for path in _ENDPOINT.findall(text)]
     called = [f"/{endpoint}" if endpoint else field or after for field, after, endpoint in _FIELD.findall(text)]
     # In "the hold field of job_desc_msg" the identifier is a schema, but in "the time_start response field" it is not.
-    return [*endpoints, *(each for each in called if each.lower() not in _VAGUE), *_IDENTIFIER.findall(text)]
+    return [each for each in (*endpoints, *called, *_IDENTIFIER.findall(text)) if each.lower() not in _VAGUE]
 
 
 def _main_event(request: Request, events: list[Event], matches: Sequence[Change]) -> Event:

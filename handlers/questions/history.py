@@ -16,7 +16,8 @@ def history_of(request: Request, context: Context) -> Answer | None:
     notes = request.notes
     names = option_names(request)
     mentions = mentioning(notes, names) if names else []
-    if len(mentions) < 2:
+    # In "what happened to DebugFlags=Elasticsearch", the option is only where the real subject lives.
+    if len(mentions) < 2 or (len(mentions) > 12 and len(request.topic) > len(names)):
         return None
     # The best matches lead, since the rest of the question says which part of a long history is wanted.
     best = [change for change in found(find(request, context)) if change in mentions][:6]

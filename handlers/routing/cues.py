@@ -23,8 +23,8 @@ class Cue(Enum):
     # A yes-or-no question about the version, rather than a report that happens to name one.
     OF_VERSION = "|".join(
         (
-            rf"(?:{_ASKS})\b{_SAME_SENTENCE}§",
-            rf"\b{_AUX} (?:we|i|it|{_OURS})(?: \w+)? {_HOLDS}",
+            rf"(?:{_ASKS})\b(?! there){_SAME_SENTENCE}§|\b{_AUX} there {_SAME_SENTENCE}\b(?:in|on|for) §",
+            rf"(?:{_ASKS}) (?:we|i|it|{_OURS})(?: \w+)? {_HOLDS}",
             rf"\bin (?:there|it|ours|mine|{_OURS})(?: already| yet| too)? ?\?",
             rf"(?:{_ASKS}) (?!there){_SAME_SENTENCE} (?:there|included|present|available)(?: already| yet)? ?\?",
             r"\b(?:affects?|hits?|bites?|appl(?:y|ies) to) (?:us|me)\b",
@@ -94,9 +94,12 @@ class Cue(Enum):
         _words(r"rest|apis?|openapi|slurmrestd|endpoints?|schemas?|responses?|json|data_parser|fields?") + r"|v0\.0\.\d"
     )
     REMOVAL = _words(r"remov\w+|dropped|gone|deleted|renam\w+|deprecat\w+|replaced")
-    WE = _words(
-        rf"{_AUX} (?:we|ours)|(?:our|my|which|any|all|the) (?:of (?:our|the) )?clusters|(?:affects?|for|hits?) us",
-        r"(?:is|on|in|does) our (?:cluster|site|version)|^upgrade(?= to|\W*$)",
+    WE = "|".join(
+        (
+            rf"(?:{_ASKS}|\b(?:what|which cves?|how far behind)(?: \w+)? {_AUX}) (?:we|ours)\b",
+            _words("(?:our|my|which|any|all|the) (?:of (?:our|the) )?clusters|(?:affects?|hits?|open for|new for) us"),
+            _words(r"(?:is|on|in|does) our (?:cluster|site|version)(?= *\?| ha| aff| exp| vul)|^upgrade(?= to|\W*$)"),
+        )
     )
 
 

@@ -14,8 +14,7 @@ _TOPIC_MARK = r"\b(?:in|for|about|on|regarding|to|with|affecting|touching|around
 _TOPIC_MARK += r"|\b{0}[- ](?:related|fixes|changes|bugs)\b"
 _RANGE_LINK = re.compile(r"\b(?:to|and|vs|versus|or|from|over|through|until|since|than|with)\b", re.I)
 _NAMES_START = re.compile(
-    r"\b(?:(?<!missing )(?<!absent )from|over|since|than|compared (?:to|with)|(?:are|we're|am|i'm) on|run(?:ning)?) (?:\w+ )?$",
-    re.I,
+    r"\b(?:(?<!missing )from|over|since|than|compared (?:to|with)|(?:are|we're|am|i'm) on|running) (?:\w+ )?$", re.I
 )
 
 
@@ -86,7 +85,7 @@ class Request:
     @property
     def is_range(self) -> bool:
         """Whether its versions are joined as the ends of something: "A to B", "between A and B"."""
-        if len(self.targets) < 2:
+        if len(self.targets) < 2 or self.targets[-1].span == (0, 0):
             return False
         between = self.text[self.targets[0].span[1] : self.targets[-1].span[0]]
         return between == " " or (len(between.split()) <= 4 and bool(_RANGE_LINK.search(between)))

@@ -66,7 +66,7 @@ def _plans(r: Request) -> bool:
     moves = r.has(Cue.UPGRADE, Cue.DOWNGRADE, Cue.STOPOVER) or (r.has(Cue.MOVE) and r.has(Cue.DIRECT, Cue.YES_NO))
     moves = moves or (r.has(Cue.DIRECT) and _spans(r) and not _lists(r))
     blames = r.has(Cue.REGRESSIONS) and len(r.targets) == 1 and not r.has(Cue.SAFE)
-    about_versions = _spans(r) or _of_one(r) or len(r.topic) <= (len(r.targets) == 2 and not r.has(Cue.FIX))
+    about_versions = _spans(r) or _of_one(r) or len(r.topic) <= (len(r.targets) == 2 and not r.has(Cue.FIX, Cue.WE))
     return moves and about_versions and not (blames or r.has(Cue.SECURITY))
 
 
@@ -100,7 +100,7 @@ _ROUTES: list[tuple[Callable[[Request], object], Handler]] = [
     (lambda r: r.tickets or r.commits, references.about_reference),
     (lambda r: r.change and r.asked and not r.has(Cue.REVERTED), contains.does_it_have),
     (lambda r: r.change, when.when_changed),
-    (lambda r: r.topic and len(r.targets) == 2, plan.for_settings),
+    (lambda r: r.topic and r.is_range and len(r.targets) == 2, plan.for_settings),
     (lambda r: r.has(Cue.API), api_versions.about_api_versions),
     (lambda r: _spans(r) and r.has(Cue.LOSES), changes.what_is_lost),
     (_plans, choices.plan_upgrade),

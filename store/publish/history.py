@@ -20,6 +20,7 @@ from store.versions import Version
 
 _CHERRY_PICKED = re.compile(r"(?:^Cherry-picked: *|cherry picked from commit )([0-9a-f]{7,64})", re.I | re.M)
 _REVERTS = re.compile(r"^This reverts commit\s+([0-9a-f]{7,64})", re.M)
+_UNDOES_MERGE = re.compile(r"This reverts commit\s+([0-9a-f]{40,64}), reversing\s+changes made to\s+([0-9a-f]{40,64})")
 # A trailer wraps onto lines that are indented or, by mistake, onto any that is not another trailer.
 _CHANGELOG = re.compile(r"^Changelog:[ \t]*(.+(?:\n(?![A-Z][\w-]*:|\(cherry).+)*)", re.I | re.M)
 _BULLET = re.compile(r"\s{0,4}(?:--?|\*)\s+(?!Changes in )")
@@ -70,13 +71,9 @@ def read_history(product: Product, repository: Repository, tags: Mapping[str, Ta
 def _ancestries(log: Sequence[_Logged], tagged: Mapping[Version, str]) -> dict[str, Ancestry]:
     """Give each tag a bit, and hand the bits down from children to parents."""
     versions = sorted(tagged)
-    bits = dict.fromkeys((each.sha for each in log), 0)
-    for place, version in enumerate(versions):
-        bits[tagged[version]] |= 1 << place
-    for each in log:
-        for parent in each.parents.split():
-            bits[parent] |= bits[each.sha]
     series = [[place for place, _ in group] for _, group in groupby(enumerate(versions), lambda pair: pair[1].series)]
+    bits = _handed_down(log, [tagged[version] for version in versions])
+    _cancel_undone_merges(log, bits, [sum(1 << place for place in places) for places in series])
 
     @cache
     def ancestry(mask: int) -> Ancestry:
@@ -88,6 +85,33 @@ def _ancestries(log: Sequence[_Logged], tagged: Mapping[Version, str]) -> dict[s
         return Ancestry(backports, versions[onward] if onward < len(versions) else None)
 
     return {sha: ancestry(mask) for sha, mask in bits.items()}
+
+
+def _handed_down(log: Sequence[_Logged], tips: Sequence[str]) -> dict[str, int]:
+    """For each commit, a bit for each of the tips that it is an ancestor of."""
+    bits = dict.fromkeys((each.sha for each in log), 0)
+    for place, tip in enumerate(tips):
+        bits[tip] |= 1 << place
+    for each in log:
+        for parent in each.parents.split():
+            bits[parent] |= bits[each.sha]
+    return bits
+
+
+def _cancel_undone_merges(log: Sequence[_Logged], bits: dict[str, int], series: Sequence[int]) -> None:
+    """What a reverted merge brought into a branch stays among its ancestors, but is not in its releases.
+
+    Slurm's development line was merged into 23.02 and into 24.05 by mistake, thousands of commits each time.
+    """
+    for revert in log:
+        match = _UNDOES_MERGE.search(revert.body) if "reversing" in revert.body else None
+        branch = next((mask for mask in series if mask & bits[revert.sha]), 0) if match else 0
+        later_tags = branch & bits[revert.sha]
+        # If the series' first tag has the revert, it was made on the development line, and may be redone there.
+        if match and later_tags != branch and all(sha in bits for sha in match.groups()):
+            for sha, reached in _handed_down(log, match.groups()).items():
+                if reached == 0b01:  # from the merge, but not from the parent that was kept
+                    bits[sha] &= ~later_tags
 
 
 def _added_entries(repository: Repository, tips: bytes, paths: Sequence[str]) -> dict[str, list[str]]:
