@@ -3,8 +3,6 @@
 import asyncio
 import fcntl
 import logging
-import os
-import re
 import signal
 import sys
 from collections.abc import AsyncIterator, Iterator
@@ -17,6 +15,7 @@ from aiohttp import web
 
 from bot import health
 from bot.jobs import Jobs
+from bot.logs import start_logging
 from bot.scheduler import Scheduler
 from bot.settings import Settings
 from bot.slack.account import check_app_token, sign_in, uses_http
@@ -29,7 +28,6 @@ from handlers.answer import SyncJob
 from handlers.plain import as_text
 from store.conversations import Conversations
 from store.errors import RelbotError
-from store.sources.credentials import without_credentials
 from store.store import Store
 
 log = logging.getLogger(__name__)
@@ -38,17 +36,11 @@ GRACE_SECONDS = 20.0
 # How soon notes that the command line loaded are noticed.
 WATCH_SECONDS = 2.0
 _CALL_TIMEOUT = aiohttp.ClientTimeout(sock_connect=15, sock_read=30)
-_SECRETS = re.compile(r"\b(xox[a-z]-|xapp-|ticket=|hooks\.slack[\w.-]*/)[^\s'\"]+")
-_PRIORITIES = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4}
 
 
 def serve(settings: Settings) -> None:
     """Run until SIGTERM or Ctrl-C, and then finish what is in flight."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(LogFormat(journal="JOURNAL_STREAM" in os.environ and not sys.stderr.isatty()))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    for name in ("bot", "slack_sdk.socket_mode"):
-        logging.getLogger(name).setLevel(logging.INFO)
+    start_logging()
     # A busy handler thread then keeps an acknowledgement waiting for less time.
     sys.setswitchinterval(0.001)
     asyncio.run(_until_signalled(settings))
@@ -172,15 +164,3 @@ def _only_server(database: Path) -> Iterator[None]:
         except BlockingIOError:
             raise RelbotError(f"Another `relbot serve` is already using {database}. Stop that one first.") from None
         yield
-
-
-class LogFormat(logging.Formatter):
-    """No secrets. Journald adds the time itself, and reads a priority from the start of each line."""
-
-    def __init__(self, *, journal: bool) -> None:
-        super().__init__("%(message)s" if journal else "%(asctime)s %(levelname)s %(message)s")
-        self._journal = journal
-
-    def format(self, record: logging.LogRecord) -> str:
-        text = _SECRETS.sub(r"\1***", without_credentials(super().format(record)))
-        return re.sub("(?m)^", f"<{_PRIORITIES.get(record.levelno, 3)}>", text) if self._journal else text

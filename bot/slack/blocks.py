@@ -1,9 +1,9 @@
 """An Answer as Slack messages or as App Home, within Slack's limits whatever it holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.slack.richtext import Json, draw, escape, packed, size
+from bot.slack.richtext import Json, draw, escape, header, packed, size
 from handlers.answer import Answer, Block, Listing, Strong, note, say
 
 # Slack publishes no limit for a whole message, and has refused little more than this.
@@ -18,6 +18,9 @@ _MOST_SHOWN = 40
 _FALLBACK_CHARS = 300
 
 _CUT = draw(note("There is more than fits here."))
+_DIVIDER: Json = {"type": "divider"}
+# A message's `text` is only for notifications, but it is mrkdwn unless Slack is told otherwise.
+_INERT = {"mrkdwn": False, "parse": "none", "unfurl_links": False, "unfurl_media": False}
 
 
 def message(answer: Answer) -> Json:
@@ -30,13 +33,8 @@ def rest(answer: Answer) -> list[Json]:
     """What the first message holds back, as further messages."""
     fitted = _fitted(answer)
     overflow = [block for page in _paged(_drawn(fitted))[1:] for block in page]
-    held_back = (
-        _whole(Listing(_continued(block), block.items[block.shown :]))
-        for block in fitted.blocks
-        if _is_cut(block)
-        if isinstance(block, Listing)
-    )
-    return _messages(answer.headline, overflow + _draw_all(held_back))
+    held_back = [drawn for each in _listings(fitted) for drawn in draw(_remainder(each))]
+    return _messages(answer.headline, overflow + held_back)
 
 
 def has_rest(answer: Answer) -> bool:
@@ -49,15 +47,24 @@ def pages(answer: Answer) -> list[Json]:
 
 
 def home(answer: Answer, footer: Sequence[Json] = ()) -> Json:
-    """App Home has no second page, so its lists are shown whole."""
-    drawn = _drawn(replace(answer, blocks=tuple(map(_whole, answer.blocks))))
+    """App Home is a page rather than a message: its lists have headings, and are shown whole."""
+    drawn = _headline(answer.headline)
+    for block in map(_whole, answer.blocks):
+        if isinstance(block, Listing) and block.title:
+            drawn += [_DIVIDER, *header(block.title), *draw(replace(block, title=""))]
+        else:
+            drawn += draw(block)
     first, *overflow = packed(drawn, HOME_SIZE, HOME_BLOCKS - FOOTER_BLOCKS)
     return {"type": "home", "blocks": [*first, *(_CUT if overflow else ()), *footer]}
 
 
+def with_footer(arguments: Json, footer: Sequence[Json]) -> Json:
+    return arguments | {"blocks": [*arguments["blocks"], *footer]}
+
+
 def _fitted(answer: Answer) -> Answer:
     """Shorter lists are better than a message that loses its last paragraphs, where the caveats are."""
-    longest = max((len(block.items[: block.shown]) for block in answer.blocks if isinstance(block, Listing)), default=0)
+    longest = max((len(each.items[: each.shown]) for each in _listings(answer)), default=0)
     shorter = answer
     for most in range(min(longest - 1, _MOST_SHOWN), 0, -1):
         if _fits(shorter):
@@ -71,6 +78,10 @@ def _fits(answer: Answer) -> bool:
     return len(drawn) <= MESSAGE_BLOCKS - FOOTER_BLOCKS and sum(map(size, drawn)) <= MESSAGE_SIZE - FOOTER_SIZE
 
 
+def _listings(answer: Answer) -> list[Listing]:
+    return [block for block in answer.blocks if isinstance(block, Listing)]
+
+
 def _at_most(most: int, block: Block) -> Block:
     return replace(block, shown=min(block.shown, most)) if isinstance(block, Listing) else block
 
@@ -79,20 +90,41 @@ def _whole(block: Block) -> Block:
     return replace(block, shown=len(block.items)) if isinstance(block, Listing) else block
 
 
-def _is_cut(block: Block) -> bool:
-    return isinstance(block, Listing) and len(block.items) > block.shown
-
-
-def _continued(listing: Listing) -> str:
-    return f"{listing.title}, continued" if listing.title and listing.shown else listing.title
+def _remainder(listing: Listing) -> Listing:
+    items = listing.items[listing.shown :]
+    title = f"{listing.title}, continued" if listing.title and listing.shown else listing.title
+    return Listing(title if items else "", items, len(items))
 
 
 def _drawn(answer: Answer) -> list[Json]:
-    return _draw_all((say(Strong(answer.headline or "relbot")), *answer.blocks))
+    """In an answer with several titled lists, bold alone would not set the headline apart from their titles."""
+    has_sections = sum(bool(each.title and each.shown) for each in _listings(answer)) > 1
+    drawn = header(answer.headline) if has_sections and answer.headline else _headline(answer.headline)
+    for block in _folded(answer.blocks):
+        if has_sections and isinstance(block, Listing) and block.title and len(drawn) > 1:
+            drawn.append(_DIVIDER)
+        drawn += draw(block)
+    return drawn
 
 
-def _draw_all(blocks: Iterable[Block]) -> list[Json]:
-    return [drawn for block in blocks for drawn in draw(block)]
+def _headline(text: str) -> list[Json]:
+    return draw(say(Strong(text or "relbot")))
+
+
+def _folded(blocks: Sequence[Block]) -> Iterator[Block]:
+    """The lists that show no items become one line of counts, after the last list."""
+    closed = [block for block in blocks if isinstance(block, Listing) and block.items and not block.shown]
+    last = max((place for place, block in enumerate(blocks) if isinstance(block, Listing)), default=0)
+    for place, block in enumerate(blocks):
+        if not isinstance(block, Listing) or block.shown or not block.items:
+            yield block
+        if closed and place == last:
+            yield say(Strong("Not shown: "), " · ".join(map(_counted, closed)))
+
+
+def _counted(listing: Listing) -> str:
+    count = f"({len(listing.items):,})"
+    return f"{listing.title.removesuffix(count).strip()} {count}"
 
 
 def _paged(drawn: list[Json]) -> list[list[Json]]:
@@ -104,13 +136,4 @@ def _messages(headline: str, drawn: list[Json]) -> list[Json]:
 
 
 def _arguments(headline: str, blocks: list[Json]) -> Json:
-    # `text` is only for notifications, but it is mrkdwn unless Slack is told otherwise.
-    text = escape(headline[:_FALLBACK_CHARS])
-    return {
-        "text": text,
-        "blocks": blocks,
-        "mrkdwn": False,
-        "parse": "none",
-        "unfurl_links": False,
-        "unfurl_media": False,
-    }
+    return {"text": escape(headline[:_FALLBACK_CHARS]), "blocks": blocks, **_INERT}

@@ -138,7 +138,7 @@ class Desk:
 
     async def _deliver(self, to: Destination, question: Question, answer: Answer, *small_print: Json) -> None:
         message, file = await self._work(self._prepare, to, question, answer)
-        ts = await self._replier.send(to, _with(message, small_print))
+        ts = await self._replier.send(to, blocks.with_footer(message, small_print))
         if ts and answer.subject and not to.reply_thread:
             thread = conversation(to.channel, ts)
             await self._work(self._conversations.set_subject, [thread], _fields(answer.subject), _now())
@@ -155,14 +155,13 @@ class Desk:
             whole, *more = blocks.pages(answer)
             message, file = (message, file or _report(answer)) if more else (whole, file)
         keep, now = self._conversations.keep_question, _now()
-        with self._store.database.writing():
-            # After a question that found nothing, "that" must not mean the answer before it.
-            if answer.subject or (answer.confidence == "none" and answer.repeatable):
-                self._conversations.set_subject(to.tells, _fields(answer.subject), now)
-            asked = keep(question.text, _fields(question.subject), now) if offered else ""
-            about = keep("", _fields(answer.subject), now) if answer.suggestions and answer.subject else ""
+        # After a question that found nothing, "that" must not mean the answer before it.
+        if answer.subject or (answer.confidence == "none" and answer.repeatable):
+            self._conversations.set_subject(to.tells, _fields(answer.subject), now)
+        asked = keep(question.text, _fields(question.subject), now) if offered else ""
+        about = keep("", _fields(answer.subject), now) if answer.suggestions and answer.subject else ""
         row = [(label, Button(action, asked)) for action, label in offered.items()]
-        return _with(message, buttons.row(row + buttons.suggested(answer.suggestions, about))), file
+        return blocks.with_footer(message, buttons.row(row + buttons.suggested(answer.suggestions, about))), file
 
     def _may_offer_share(self, to: Destination, place: Place, answer: Answer) -> bool:
         has_audience = to.ephemeral and not is_direct(to.channel)
@@ -212,11 +211,7 @@ def _page(answer: Answer, button: Button) -> Json:
     footer = draw(note(f"Page {number} of {len(pages)}")) if len(pages) > 1 else []
     if number < len(pages):
         footer += buttons.row([("More", replace(button, detail=str(number + 1)))])
-    return _with(pages[number - 1], footer)
-
-
-def _with(message: Json, footer: Sequence[Json]) -> Json:
-    return message | {"blocks": [*message["blocks"], *footer]}
+    return blocks.with_footer(pages[number - 1], footer)
 
 
 def _report(answer: Answer) -> File:

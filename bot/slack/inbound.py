@@ -3,7 +3,7 @@
 import re
 
 _TOKEN = re.compile(r"<([@#!][^<>|\s]+|[a-z][a-z0-9+.-]*:[^<>|\s]+)(?:\|([^<>]*))?>")
-_STYLED = re.compile(r"(?<![^\s(\"'])([*_~]{1,3})(\w(?:[^\n]{0,500}?[^\s*_~])??)[*_~]{1,3}(?![^\s)\"'.,:;?!])")
+_STYLED = re.compile(r"(?<![^\s(\"'])([*_~]{1,3})(\w(?:[^\n]{0,200}?[^\s*_~])??)[*_~]{1,3}(?![^\s)\"'.,:;?!])")
 _QUOTE_MARK = re.compile(r"^&gt; ?", re.MULTILINE)
 # What keyboards put in place of what was pressed.
 _PRESSED = str.maketrans(
@@ -12,7 +12,7 @@ _PRESSED = str.maketrans(
 
 
 def typed_text(text: str, bot_user: str) -> str:
-    text = re.sub(rf"\s*<@{re.escape(bot_user)}(?:\|[^<>]*)?>[:,]?", "", text)
+    text = re.sub(rf" ?<@{re.escape(bot_user)}(?:\|[^<>]*)?>[:,]?", "", text)
     text = _TOKEN.sub(_token_text, text).translate(_PRESSED)
     text = _QUOTE_MARK.sub("", text).replace("```", " ").replace("`", "")
     text = _STYLED.sub(_unstyled, text)

@@ -19,6 +19,7 @@ BLOCK_SIZE = 6_000
 _ELEMENT_CHARS = 400
 _URL_CHARS = 1_000
 _CONTEXT_CHARS = 3_000
+_HEADER_CHARS = 150
 # What mrkdwn could take for styling or an emoji. Slack has no way to escape it.
 _MARKUP = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])|:[\w+-]+:")
 
@@ -62,13 +63,18 @@ def draw(block: Block) -> list[Json]:
             return _listing(title, items[:shown], len(items[shown:]))
 
 
+def header(text: str) -> list[Json]:
+    """Large type, where the text is short enough for it."""
+    fits = text.strip() and len(text) <= _HEADER_CHARS
+    return [{"type": "header", "text": plain(text)}] if fits else draw(Paragraph((Strong(text),)))
+
+
 def _listing(title: str, items: Sequence[Line], hidden: int) -> list[Json]:
     bullets = (section for item in items for section in _sections(item))
     lists = [{"type": "rich_text_list", "style": "bullet", "elements": group} for group in packed(bullets, BLOCK_SIZE)]
-    count = f"and {hidden:,} more" if items else f"{hidden:,} not shown"
-    parts = [*_sections((Strong(title),)), *lists, *_sections((count,) if hidden else (), italic=True)]
-    # The slack keeps a title with the start of its list.
-    return [_rich(*group) for group in packed(parts, BLOCK_SIZE + 1_000)]
+    # The extra room keeps a title with the start of its list.
+    drawn = [_rich(*group) for group in packed([*_sections((Strong(title),)), *lists], BLOCK_SIZE + 1_000)]
+    return drawn + _small_print((f"and {hidden:,} more",)) if hidden else drawn
 
 
 def _small_print(line: Line) -> list[Json]:
@@ -100,23 +106,23 @@ def _rich(*parts: Json) -> Json:
     return {"type": "rich_text", "elements": list(parts)}
 
 
-def _sections(line: Line, kind: str = "rich_text_section", **style: bool) -> list[Json]:
-    elements = (element for span in line for element in _elements(span, style))
+def _sections(line: Line, kind: str = "rich_text_section") -> list[Json]:
+    elements = (element for span in line for element in _elements(span))
     return [{"type": kind, "elements": group} for group in packed(elements, BLOCK_SIZE)]
 
 
-def _elements(span: Span, style: dict[str, bool]) -> Iterator[Json]:
+def _elements(span: Span) -> Iterator[Json]:
     kind: Json = {"type": "text"}
     match span:
         case Link() if url := _url(span):
             kind = {"type": "link", "url": url}
         case Strong():
-            style = {"bold": True}
+            kind["style"] = {"bold": True}
         case Code():
-            style = {"code": True}
+            kind["style"] = {"code": True}
     text = span_text(span)
     for start in range(0, len(text), _ELEMENT_CHARS):
-        yield kind | {"text": text[start : start + _ELEMENT_CHARS]} | ({"style": style} if style else {})
+        yield kind | {"text": text[start : start + _ELEMENT_CHARS]}
 
 
 def _url(link: Link) -> str | None:

@@ -11,7 +11,8 @@ import pytest
 from slack_sdk.signature import SignatureVerifier
 
 from bot import serve
-from bot.serve import LogFormat, running
+from bot.logs import LogFormat
+from bot.serve import running
 from bot.slack import transport
 from store import loading
 from store.errors import RelbotError

@@ -21,7 +21,7 @@ parts = (
     st.builds(Paragraph, lines)
     | st.builds(Note, lines)
     | st.builds(Quote, texts)
-    | st.builds(Listing, texts, items, st.integers(0, 200))
+    | st.builds(Listing, texts, items, st.sampled_from([0, 1, 5, 200]))
 )
 bodies = st.lists(parts, max_size=5) | st.builds(lambda scrap, n: [note(scrap)] * n, scraps, st.integers(0, 150))
 suggestions = st.lists(st.builds(Suggestion, texts, texts), max_size=30).map(tuple)
@@ -42,6 +42,8 @@ def assert_acceptable_and_inert(drawn, most_blocks, most_json):
                 assert not re.search(r"<(?!https://example\.org/)", node["text"])
             case "plain_text":
                 assert len(node["text"]) <= 3000
+            case "header":
+                assert len(node["text"]["text"]) <= 150
             case "link":
                 assert re.fullmatch(r"https://example\.org/\S{0,2900}", node["url"])
             case "actions":
@@ -106,3 +108,10 @@ def test_only_a_web_address_becomes_a_link():
     drawn = blocks.message(Answer("x", "h", (say(Link("here", "javascript:alert(1)")),)))["blocks"]
     assert "javascript" not in json.dumps(drawn)
     assert words(drawn) == "h\nhere"
+
+
+def test_lists_that_show_nothing_are_counted_on_one_line():
+    closed = (Listing("New (2)", [("a",), ("b",)], shown=0), Listing("Steps", [("c",)], shown=0))
+    answer = Answer("plan", "Plan", (*closed, note("A gap.")))
+    assert shown(blocks.message(answer)) == "Plan\nNot shown: New (2) · Steps (1)\nA gap."
+    assert shown(*blocks.rest(answer)) == "New (2)\na\nb\nSteps\nc"

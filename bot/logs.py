@@ -1,0 +1,31 @@
+"""The log of `relbot serve`, fit for journald and free of secrets."""
+
+import logging
+import os
+import re
+import sys
+
+from store.sources.credentials import without_credentials
+
+_SECRETS = re.compile(r"\b(xox[a-z]-|xapp-|ticket=|hooks\.slack[\w.-]*/)[^\s'\"]+")
+_PRIORITIES = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4}
+
+
+def start_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(LogFormat(journal="JOURNAL_STREAM" in os.environ and not sys.stderr.isatty()))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for name in ("bot", "slack_sdk.socket_mode"):
+        logging.getLogger(name).setLevel(logging.INFO)
+
+
+class LogFormat(logging.Formatter):
+    """Journald adds the time itself, and reads a priority from the start of each line."""
+
+    def __init__(self, *, journal: bool) -> None:
+        super().__init__("%(message)s" if journal else "%(asctime)s %(levelname)s %(message)s")
+        self._journal = journal
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = _SECRETS.sub(r"\1***", without_credentials(super().format(record)))
+        return re.sub("(?m)^", f"<{_PRIORITIES.get(record.levelno, 3)}>", text) if self._journal else text
