@@ -105,6 +105,8 @@ def _with_subject(words: str, context: Context) -> tuple[Digest, str]:
     clusters = {each.name.lower(): each.name for each in clusters_in_private(context)}
     # A product's name may be several words long, and the schedule may follow it.
     after = match[1].split()
+    if "and" in after[:2]:
+        raise RelbotError('A digest is for one cluster or product. Add one for each, or leave out "for" to cover all.')
     for length in range(min(len(after), _LONGEST_NAME), 0, -1):
         name = " ".join(after[:length]).strip("\"'`,.").lower()
         rest = " ".join([words[: match.start()], *after[length:]])

@@ -15,7 +15,6 @@ from store.text import count
 
 # A sync that fails once and then works is not worth a word.
 _FAILING = timedelta(hours=3)
-_RECENT_SERIES = 3
 _LINES = 12
 
 
@@ -76,12 +75,13 @@ class Overview:
             if each.open_cves:
                 yield say(f"Open on {each.installation.cluster}: {some(each.open_cves, 8)}{_remedy(each)}.")
 
-    def _latest(self, notes: ProductNotes) -> Iterator[Line]:
-        """The newest release, and those of the series before it that upstream still supports."""
-        for age, series in enumerate(reversed(notes.releases.series()[-_RECENT_SERIES:])):
-            release, end = notes.releases.latest(series), notes.releases.support_end(series)
-            if release and (not age or (end and end >= self._today)):
-                yield (Strong(release_name(notes, release)), _contents(notes, release))
+    def _latest(self, notes: ProductNotes) -> list[Line]:
+        """The newest release, that of each supported series, and the newest whose notes are loaded."""
+        releases = notes.releases
+        finals = releases.finals()
+        supported = (each for each in releases.series() if (end := releases.support_end(each)) and end >= self._today)
+        wanted = {*finals[-1:], *map(releases.latest, supported), *[each for each in finals if each.listed][-1:]}
+        return [(Strong(release_name(notes, each)), _contents(notes, each)) for each in finals[::-1] if each in wanted]
 
     def _lacks_fix(self, standing: Standing) -> bool:
         notes = self._coverage.library.products.get(standing.installation.product)

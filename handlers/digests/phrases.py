@@ -42,6 +42,8 @@ def channel_link(channel: str) -> Link:
 def unfollowed(product: Product | None) -> Block:
     """Why no news will come, of one product or of any."""
     if not product:
-        return say("No product is followed, so no news will come. An admin can type ", Code("follow PRODUCT"), ".")
+        return say(
+            "No product is followed, so no news will come by itself. An admin can type ", Code("follow PRODUCT"), "."
+        )
     verb, command = ("Type", f"follow {product.name}") if product.upstream else ("Send its new notes with", "ingest")
     return say(f"{product.title} is not followed, so it will bring no news by itself. {verb} ", Code(command), ".")

@@ -31,9 +31,8 @@ class Watch:
 
     def __init__(self, words: str, catalog: Catalog) -> None:
         self.words = words
-        content = topic(words)
-        self._products = {product.name for word in content if (product := catalog.find(word))}
-        self._content = [word for word in content if not catalog.find(word)]
+        self._content = topic(words)
+        self._products = {word: product.name for word in self._content if (product := catalog.find(word))}
         self.needed = math.ceil(len(self._content) * 3 / 4)
 
     def __str__(self) -> str:
@@ -41,11 +40,11 @@ class Watch:
         return f"{share}{listed(f'“{word}”' for word in self._content)}"
 
     def matches(self, product: str, found: set[str]) -> bool:
-        missing = [word for word in self._content if not _is_among(word, found)]
-        # A number is a CVE, a ticket or a version, and no other will do.
-        if any(char.isdigit() for word in missing for char in word):
-            return False
-        return len(self._content) - len(missing) >= self.needed and (not self._products or product in self._products)
+        # "pmix" finds PMIx's own entries, and those of Slurm that speak of it.
+        missing = [word for word in self._content if self._products.get(word) != product and not _is_among(word, found)]
+        # No other product, CVE, ticket or version will do.
+        essential = any(word in self._products or any(map(str.isdigit, word)) for word in missing)
+        return not essential and len(self._content) - len(missing) >= self.needed
 
 
 def watch(words: str, context: Context) -> Answer:
@@ -53,7 +52,7 @@ def watch(words: str, context: Context) -> Answer:
     words, mine = _tidy(words), watches.of(user)
     if not context.question.place.channel:
         raise RelbotError('A watch answers by direct message, so type "watch" in Slack.')
-    if not words:
+    if words.lower() in ("", "list"):
         return _listed(mine)
     if len(words) > MOST_CHARS:
         raise RelbotError(f"A watch has at most {MOST_CHARS} characters. A few telling words work best.")
@@ -131,8 +130,9 @@ def _find(words: str, mine: list[str]) -> str | None:
 
 def _terms(change: Change) -> set[str]:
     about = [change.component, *change.cves, *change.tickets, "security" if is_security(change) else ""]
-    listed = (f"{entry.scope} {entry.text} {entry.release.version}" for entry in change.entries)
-    return terms(" ".join([*about, *listed]))
+    for entry in change.entries:
+        about += [entry.scope, entry.text, entry.release.version.label, entry.release.version.series_label]
+    return terms(" ".join(about))
 
 
 def _is_among(word: str, found: set[str]) -> bool:

@@ -38,6 +38,11 @@ def test_an_unknown_subject_adds_nothing(room):
     assert room.digests() == []
 
 
+def test_two_subjects_are_refused(room):
+    with pytest.raises(RelbotError, match="one cluster or product"):
+        room.ask(commands.add, "daily for prod and slurm")
+
+
 def test_the_same_digest_twice_is_one(room):
     room.ask(commands.add, "weekdays at 9")
     assert "already runs" in room.ask(commands.add, "0 9 * * 1-5").headline

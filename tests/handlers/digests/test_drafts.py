@@ -40,6 +40,15 @@ def test_without_clusters_the_first_digest_gives_the_latest_releases(room):
     assert room.next_day().startswith("Latest: Slurm 30.11.0")
 
 
+def test_the_first_digest_tells_the_latest_release_from_the_latest_that_is_loaded(tmp_path):
+    room = Newsroom(tmp_path)
+    room.release("23.02.7")
+    room.ask(commands.add, "daily")
+    first = room.next_day()
+    assert "its notes are not loaded" in first
+    assert "Slurm 23.02.7 (2023-12-13): 1 change" in first
+
+
 def test_the_first_digest_waits_for_notes(tmp_path):
     room = Newsroom(tmp_path)
     room.ask(commands.add, "daily")

@@ -30,6 +30,7 @@ def told(room, user=MEMBER):
         pytest.param("sbcast forged token CVE-2031-1002", "sbcast refuses a forged token. CVE-2031-1001.", False),
         pytest.param("security", "Close a hole. CVE-2031-1001.", True, id="kind"),
         pytest.param("slurm backfill 30.05", "Fix a stall in backfill.", True, id="product and series"),
+        pytest.param("pmix hang", "mpi/pmix - Fix a hang on abort.", True, id="another product, named"),
         pytest.param("loadleveler backfill", "Fix a stall in backfill.", False, id="another product"),
     ],
 )
@@ -63,6 +64,7 @@ def test_watches_are_each_persons_own(room):
     assert "backfill" in as_text(watch(room, ""))
     assert "backfill" not in as_text(watch(room, "", ADMIN))
     assert "no watch" in room.ask(commands.unwatch, "backfill").headline
+    assert watch(room, "list") == watch(room, "")
     assert watch(room, "").private
 
 
@@ -74,7 +76,7 @@ def test_an_ended_watch_tells_nothing(room):
     assert told(room) == ""
 
 
-@pytest.mark.parametrize(("words", "cause"), [("the slurm bug", "nearly everything"), ("x" * 201, "at most 200")])
+@pytest.mark.parametrize(("words", "cause"), [("the bug", "nearly everything"), ("x" * 201, "at most 200")])
 def test_a_useless_watch_is_refused(room, words, cause):
     with pytest.raises(RelbotError, match=cause):
         watch(room, words)
