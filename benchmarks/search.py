@@ -23,7 +23,7 @@ from benchmarks.search_fitting import fit_choices, fit_odds
 from bot.settings import load_settings
 from store.model import Change, Genre
 from store.notes import ProductNotes
-from store.search.confidence import SURE_FROM, chance_right, is_about_other_software, signs
+from store.search.confidence import Evidence, evidence
 from store.search.features import features
 from store.search.query import Query
 from store.search.ranking import Ranking
@@ -33,8 +33,6 @@ from store.store import Store
 from store.text import wording
 
 FOLDS = 5
-# No question has a site behind it, and every labelled answer is in a list of changes, so these cannot be fitted.
-CHOSEN = {"site_runs_it": 3.0, "outside_change_list": -2.5}
 SMALL_SIZES = (40, 500)
 
 
@@ -59,7 +57,7 @@ class Outcome:
     answerable: bool
     rank: float = math.inf
     judged: bool = True  # whether the first hit can be called right or wrong
-    signs: dict[str, float] | None = None  # None where the answer cannot be "sure"
+    evidence: Evidence | None = None
 
 
 @cache
@@ -78,13 +76,13 @@ def fit_rankings(notes: Sequence[ProductNotes], cases: Sequence[Case]) -> list[d
     searcher, examples = Searcher(notes), []
     for case in cases:
         if case.fold < FOLDS and (each := searcher.candidates(Query(case.question))):
-            table = {name: value for name, value in features(each).items() if name not in CHOSEN}
-            rows = np.array([np.broadcast_to(value, len(each.rows)) for value in table.values()], float).T
+            table = features(each)
+            rows = np.array(list(table.values()), float).T
             judged = list(map(case.can_judge, each.changes))
             if any(right := list(map(case.is_answer, each.changes))):
                 examples.append((case.fold, rows[judged], np.array(right)[judged]))
     return [
-        dict(zip(table, fit_choices([example[1:] for example in examples if example[0] != fold]), strict=True)) | CHOSEN
+        dict(zip(table, fit_choices([example[1:] for example in examples if example[0] != fold]), strict=True))
         for fold in range(FOLDS + 1)
     ]
 
@@ -103,8 +101,7 @@ def ask(
         changes = [hit.change for hit in ranking.hits()]
         right = [case.is_answer(change) for change in changes if case.can_judge(change)]
         rank = right.index(True) + 1 if True in right else math.inf
-        found = None if is_about_other_software(ranking) else signs(ranking)
-        yield Outcome(case, answerable, rank, case.can_judge(changes[0]) or not answerable, found)
+        yield Outcome(case, answerable, rank, case.can_judge(changes[0]) or not answerable, evidence(ranking))
 
 
 def excerpts(notes: ProductNotes, cases: Sequence[Case], size: int) -> Iterator[tuple[list[ProductNotes], list[Case]]]:
@@ -121,14 +118,18 @@ def excerpts(notes: ProductNotes, cases: Sequence[Case], size: int) -> Iterator[
 
 
 def fit_confidence(outcomes: Sequence[Outcome], without: int) -> dict[str, float]:
-    rows = [(o.signs, o.rank == 1) for o in outcomes if o.signs and o.judged and o.case.fold not in (without, FOLDS)]
+    rows = [
+        (each.evidence.signs, each.rank == 1)
+        for each in outcomes
+        if each.evidence and each.judged and each.case.fold not in (without, FOLDS)
+    ]
     fitted = fit_odds([(np.array(list(found.values())), right) for found, right in rows])
     return dict(zip(rows[0][0], fitted, strict=True))
 
 
 def figures(outcomes: Sequence[Outcome], confidences: Sequence[dict[str, float]]) -> dict[str, float | None]:
     def is_sure(outcome: Outcome) -> bool:
-        return bool(outcome.signs and chance_right(outcome.signs, confidences[outcome.case.fold]) >= SURE_FROM)
+        return bool(outcome.evidence and outcome.evidence.confidence(confidences[outcome.case.fold]) == "sure")
 
     def share(flags: list[bool]) -> float | None:
         return round(sum(flags) / len(flags), 3) if flags else None

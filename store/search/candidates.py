@@ -9,7 +9,7 @@ from store.search.arrays import Bools, Floats, Ints
 from store.search.corpus import Corpus
 from store.search.facts import Facts
 from store.search.index import Field
-from store.search.matching import Occurrences, closeness
+from store.search.matching import Occurrences, closeness, find
 from store.search.reading import Reading
 from store.search.vocabulary import Wording
 
@@ -23,12 +23,14 @@ class Candidates:
     def __init__(self, corpus: Corpus, facts: Facts, reading: Reading, wording: Wording, searched: Bools) -> None:
         self.corpus, self.facts, self.reading, self.wording = corpus, facts, reading, wording
         self.found = Occurrences(corpus, facts, wording.terms)
-        self.named = np.array([product.name in reading.named for product in facts.products])
+        self.identifiers = find(corpus, wording.identifiers)  # by identifier, field and row
         self.rows = self._choose(searched)
         self.changes: list[Change] = [corpus.changes[row] for row in self.rows]
         exact, alike = self.found.exact[:, :, self.rows], self.found.alike[:, :, self.rows]
         self.exact, self.alike = _in_entry(exact), _in_entry(alike)
         self.exact_in_commits, self.alike_in_commits = exact[:, Field.COMMITS], alike[:, Field.COMMITS]
+        self.is_content = np.array([not term.is_filler for term in wording.terms])
+        self.complete: Bools = self.exact[self.is_content].min(axis=0) > 0  # by candidate: it has every word
         self.closeness = closeness(corpus, self.found, self.rows)
 
     @cached_property
@@ -36,17 +38,16 @@ class Candidates:
         """By row: how many series after the question's version a change came. NaN if its product has no such."""
         versions = [self.reading.versions.get(product.name) for product in self.facts.products]
         hinted = [self.facts.series_of(number, each) if each else np.nan for number, each in enumerate(versions)]
-        gap: Floats = self.facts.series - np.repeat(np.array(hinted, np.float32), self.facts.sizes)
-        return gap
+        return self.facts.series.astype(np.float32) - np.repeat(np.array(hinted, np.float32), self.facts.sizes)
 
     def _choose(self, searched: Bools) -> Ints:
         words = self.found.rough_scores() * np.repeat(searched, self.facts.sizes)
         # The longer the question, the more entries share some words with it by chance, and the more the rest tells.
         prior = 0.6 * self.facts.recency + 0.4 * self.facts.highlighted + 0.2 * self.facts.breaks
-        prior += 0.5 * np.repeat(self.named, self.facts.sizes)
+        prior += 0.5 * np.repeat([name in self.reading.named for name in self.facts.notes], self.facts.sizes)
         if self.reading.versions:
             prior += (self.series_gap == 0) + 0.4 * (self.series_gap == 1)
-        scores = words - 0.1 * self.corpus.verbosity + prior * self.found.exact_weights.sum() / 10
+        scores = words - 0.4 * self.corpus.verbosity + prior * self.found.exact_weights.sum() / 6
         rows = np.flatnonzero(words > 0)
         return np.sort(rows[np.argpartition(-scores[rows], _MOST)[:_MOST]]) if len(rows) > _MOST else rows
 

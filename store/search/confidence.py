@@ -1,74 +1,97 @@
-"""How likely the best change is to be the answer: a logistic model of a few named signs."""
+"""Whether the best change is the answer: two plain rules, and between them a logistic model of a few named signs."""
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from store.search.language import SOFTWARE
+from store.model import Kind
 from store.search.query import Confidence
 from store.search.ranking import Ranking
-from store.search.words import WORD, plain
+from store.text import wording
 
-SURE_FROM = 0.85  # the chance of being right
-_POSSIBLE_FROM = 0.4  # of the question's words
+# Chances of being right.
+_SURE_FROM = 0.85
+_POSSIBLE_FROM = 0.15
+# Shares of the question's words, by weight.
+_SURE_NEEDS = 0.5
+_POSSIBLE_NEEDS = 0.35
+_USEFUL_NEEDS = 0.2
+_INDIRECT_WORTH = 0.7  # of a word that is only near one of the entry's, or only in a commit message
+_TELLING = 0.5  # the weight of a word that few entries have
 
 
-def signs(ranking: Ranking) -> dict[str, float]:
-    """None grows with the number of entries, so that one calibration holds for a demo and for twenty years of notes."""
-    each, best, found = ranking.candidates, ranking.best, ranking.candidates.found
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    signs: dict[str, float]
+    is_plain: bool  # no other change has every word of the question
+    is_elsewhere: bool  # the question is about other software
+
+    def confidence(self, weights: Mapping[str, float]) -> Confidence:
+        found = self.signs["words_found"]
+        chance = 1 / (1 + math.exp(-sum(weights[name] * sign for name, sign in self.signs.items())))
+        if not self.is_elsewhere and (self.is_plain or (chance >= _SURE_FROM and found >= _SURE_NEEDS)):
+            return "sure"
+        return "possible" if found >= _POSSIBLE_NEEDS or chance >= _POSSIBLE_FROM else "none"
+
+    @property
+    def is_of_use(self) -> bool:
+        """Whether the best change is worth showing at all."""
+        return self.signs["words_found"] >= _USEFUL_NEEDS
+
+
+def evidence(ranking: Ranking) -> Evidence:
+    return Evidence(_signs(ranking), _is_plain(ranking), _is_elsewhere(ranking))
+
+
+def _signs(ranking: Ranking) -> dict[str, float]:
+    each, best, value = ranking.candidates, ranking.best, ranking.feature_of_best
     terms = each.wording.terms
-    product = each.facts.products[each.facts.product[each.rows[best]]]
-    weights = found.exact_weights * [term.product != product.name for term in terms]
-    weights /= weights.sum()
-    has = np.maximum(each.alike[:, best], 0.7 * each.closeness.by_term[:, best])
-    has_anywhere = np.maximum(has, 0.7 * each.alike_in_commits[:, best])
-    unknown = np.array([not term.spellings for term in terms])
-    components = set(map(str.lower, product.components))
-    is_component = np.array([term.word in components for term in terms])
+    weights = each.found.exact_weights * [term.product != each.changes[best].product for term in terms]
+    shares = weights / (weights.sum() + 1e-9)
+    indirect = np.maximum(each.closeness.by_term[:, best], each.alike_in_commits[:, best])
+    missing = 1 - np.maximum(each.alike[:, best], _INDIRECT_WORTH * indirect)
     lead = np.logaddexp.reduce(ranking.scores[ranking.equals]) - np.logaddexp.reduce(ranking.scores[ranking.rivals])
-    value = lambda name: np.broadcast_to(ranking.features[name], len(each.rows))[best]
+    wordiness = math.log(len(terms))
+    lacks_option = each.reading.options and not value("options")
+    lacks_identifier = each.wording.identifiers and not value("identifiers")
     return {
-        "bias": 1.0,
-        "lead": float(np.tanh(lead / 5)),
-        "lead2": float(min(lead, 3)),
-        "equals": float(len(ranking.equals) > 1),
-        "words_found": float(weights @ has),
-        "words_any": float(weights @ has_anywhere),
-        "same_words": float(weights @ each.exact[:, best]),
-        "evidence": float(np.log(0.3 + found.alike_weights @ each.alike[:, best])),
-        "worst_miss": float((found.exact_weights * (1 - has_anywhere)).max()),
-        "unknown_words": float(weights @ (unknown * (1 - has))),
-        "component_missing": float((is_component * (1 - has_anywhere)).max()),
-        "entry_explained": float(each.closeness.explained[best]),
-        "meaning": float(each.closeness.whole[best]),
-        "wordiness": float(np.log(len(terms))),
-        "pairs": float(np.log1p(value("word_pairs"))),
-        "ids": float(np.log1p(value("identifiers"))),
-        "full": float(value("nothing_missing")),
-        "hints": float(value("follows_version") or value("blames_version")),
-        "kind": float(value("fix_asked") or value("addition_asked") or value("rare_kind_asked")),
-        "size": float(np.log(len(each.corpus))),
+        "bias": 1,
+        "match": ranking.match / 10,
+        "lead": math.tanh(lead / 5),
+        "words_found": 1 - float(shares @ missing),
+        "nothing_missing": value("nothing_missing"),
+        "worst_miss": float((shares * missing).max()),
+        "unknown_words": float(shares @ (missing * [not term.spellings for term in terms])),
+        "name_missing": bool(lacks_option or lacks_identifier),
+        "entry_explained": value("entry_explained"),
+        "entry_explained_if_wordy": value("entry_explained") * wordiness,
+        "wordiness": wordiness,
+        "word_pairs": math.log1p(value("word_pairs")),
+        "fits_version": max(value("follows_version"), value("blames_version")),
+        "first_mention": value("first_mention"),
+        # The fewer the notes, the likelier it is that the answer is in none of them.
+        "size": math.log(len(each.corpus)),
     }
 
 
-def chance_right(found: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    return 1 / (1 + math.exp(-sum(weights[name] * sign for name, sign in found.items())))
+def _is_plain(ranking: Ranking) -> bool:
+    each = ranking.candidates
+    rivals, kind = ranking.rivals, each.changes[ranking.best].kind
+    # Asked when a setting was added or removed, the fixes that name it later are no rivals.
+    if each.reading.asks_for(kind) and kind is not Kind.CHANGED and not ranking.feature_of_best("said_earlier"):
+        rivals = [rival for rival in rivals if each.changes[rival].kind in (kind, Kind.CHANGED)]
+    rival_has_all = each.alike[each.is_content][:, rivals].all(axis=0).any()
+    return bool(each.complete[ranking.best] and not rival_has_all and each.found.exact_weights.max() >= _TELLING)
 
 
-def confidence(ranking: Ranking, weights: Mapping[str, float]) -> Confidence:
-    found = signs(ranking)
-    if chance_right(found, weights) >= SURE_FROM and not is_about_other_software(ranking):
-        return "sure"
-    return "possible" if found["words_found"] >= _POSSIBLE_FROM else "none"
-
-
-def is_about_other_software(ranking: Ranking) -> bool:
-    """Whether the question names software, but not the best change's product, nor anything that the change names."""
-    each, best = ranking.candidates, ranking.best
-    if each.changes[best].product in each.reading.named:
+def _is_elsewhere(ranking: Ranking) -> bool:
+    """Whether the question is about other software, of which the best change does not speak."""
+    reading, best = ranking.candidates.reading, ranking.candidates.changes[ranking.best]
+    if best.product in reading.titled:
         return False
-    words = (plain(each.wording.repairs.get(word, word)) for word in WORD.findall(each.reading.text))
-    others = {*SOFTWARE.intersection(words), *each.reading.titled}
-    entry = each.changes[best].entries[0]
-    return bool(others) and not any(name in f"{entry.scope} {entry.text}".lower() for name in others)
+    # "srun hangs under Open MPI" is about srun, but "which Open MPI release works with srun" is not.
+    others = reading.subjects if best.product in reading.named else {*reading.software, *reading.titled}
+    said = wording(best.entries[0].scope + best.text)
+    return bool(others) and not any(wording(name) in said for name in others)

@@ -66,7 +66,7 @@ class Corpus:
     def places(self, phrase: Phrase) -> Ints:
         """Every place that is part of an occurrence of these stems, one after another."""
         uses = [self.uses(stem) for stem in phrase]
-        if not all(uses):
+        if not (uses and all(uses)):
             return self._places[:0]
         rarest = uses.index(min(uses))
         first = self._use_starts[self._numbers[phrase[rarest]]]

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from store.model import Genre, Kind
+from store.model import Genre
 from store.notes import ProductNotes
 from store.search.arrays import Ints, starts_of
 from store.versions import Version
-
-KINDS = list(Kind)
 
 
 class Facts:
@@ -30,7 +28,6 @@ class Facts:
         self.series: Ints = np.array(list(map(self.series_of, self.product.tolist(), versions)))
         self.recency = ((self.series + 1) / np.array(list(map(len, self._series)))[self.product]).astype(np.float32)
         self.opens_series = np.array([version.opens_series for version in versions])
-        self.kind = np.array([KINDS.index(change.kind) for change in changes])
         self.breaks = np.array([change.breaks for change in changes])
         self.listed = np.array([change.genre is Genre.CHANGES for change in changes])
         self.highlighted = self.listed & [change.entries[-1].genre is Genre.SUMMARY for change in changes]

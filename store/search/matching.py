@@ -29,6 +29,7 @@ class Occurrences:
             if term.product:
                 self.exact[number, Field.TEXT, facts.rows_of[term.product]] = True
         self.alike = find(corpus, [term.synonyms - term.spellings for term in terms], self.marked) | self.exact
+        self.is_number = np.array([any(map(str.isdigit, term.word)) for term in terms])
         self.vectors = embed([term.word for term in terms])
         in_texts, in_commits = (row_counts(self.exact[:, field]) for field in (Field.TEXT, Field.COMMITS))
         # A word that commit messages use and entries do not is conversation rather than the name of a thing.
@@ -42,8 +43,9 @@ class Occurrences:
     def rough_scores(self) -> Floats:
         """For every row: good enough to choose the candidates by."""
         exact, alike = ((found.view(np.uint8) * _FIELD_WORTH).max(axis=1) for found in (self.exact, self.alike))
-        scores: Floats = np.einsum("t,tr->r", self.exact_weights / 20, exact)
-        return scores + np.einsum("t,tr->r", self.alike_weights / 10, alike)
+        scores: Floats = np.einsum("t,tr->r", self.alike_weights / 10, alike)
+        scores += np.einsum("t,tr->r", self.exact_weights / 30, exact)
+        return scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,7 @@ def closeness(corpus: Corpus, found: Occurrences, rows: Ints) -> Closeness:
     distinct, which = np.unique(tokens, return_inverse=True)
     vectors = corpus.vectors[distinct]
     near = ((unit(found.vectors) @ vectors.T - _UNRELATED) / (_SAME - _UNRELATED)).clip(0, 1)[:, which]
+    near[found.is_number] = 0
 
     rarities = corpus.rarities[tokens]
     matched = np.maximum(found.marked[places], near.max(axis=0) * 0.8)

@@ -5,57 +5,72 @@ from functools import cached_property
 
 import numpy as np
 
-from store.model import Change
-from store.search.arrays import Floats
+from store.model import Change, Kind
 from store.search.candidates import Candidates
 from store.search.features import features
 from store.search.query import Hit
 from store.text import wording
 
+# These put one good match before another, but make neither a better match. No labelled question can fit them.
+_SITE_RUNS_IT = 3.0
+_OUTSIDE_CHANGE_LIST = -2.5
+
 _MOST_HITS = 10
-_MOST_EQUALS = 4
-_EQUAL_WITHIN = 3.0
+_MOST_RIVALS = 30
+_MOST_EQUALS = 3
 
 
 class Ranking:
+    """A candidate is known here by its number among the candidates."""
+
     def __init__(self, candidates: Candidates, weights: Mapping[str, float], preferred: frozenset[str]) -> None:
         self.candidates = candidates
-        self.features = features(candidates) | {"site_runs_it": [c.product in preferred for c in candidates.changes]}
-        self.scores: Floats = sum(np.multiply(value, weights[name]) for name, value in self.features.items())
+        self._features = features(candidates)
+        matches = np.sum([value * weights[name] for name, value in self._features.items()], axis=0)
+        self.scores = (
+            matches
+            + _SITE_RUNS_IT * np.array([change.product in preferred for change in candidates.changes])
+            + _OUTSIDE_CHANGE_LIST * ~candidates.facts.listed[candidates.rows]
+        )
         self.order: list[int] = np.argsort(-self.scores, kind="stable").tolist()
         self.best = self.order[0]
+        self.match = float(matches[self.best])
+
+    def feature_of_best(self, name: str) -> float:
+        return float(self._features[name][self.best])
 
     def hits(self) -> tuple[Hit, ...]:
-        """A change that was taken back is followed by the one that did so, whatever words that has."""
-        changes, notes = self.candidates.changes, self.candidates.facts.notes
-        scores: dict[Change, float] = {}
-        for each in [*self.equals, *self.order[:_MOST_HITS]]:
-            scores.setdefault(changes[each], float(self.scores[each]))
-            if each == self.equals[-1] and (best := changes[self.best]).reverted_by:
-                if revert := notes[best.product].change(best.reverted_by):
-                    scores.setdefault(revert, float(self.scores[each]))
-        return tuple(Hit(change, score) for change, score in scores.items())[:_MOST_HITS]
+        """If the best change was taken back, the change that did so comes next, whatever words it has."""
+        changes = self.candidates.changes
+        hits = [Hit(changes[each], float(self.scores[each])) for each in [*self.equals, *self.order[:_MOST_HITS]]]
+        best = changes[self.best]
+        if best.reverted_by and (revert := self.candidates.facts.notes[best.product].change(best.reverted_by)):
+            hits.insert(len(self.equals), Hit(revert, hits[len(self.equals) - 1].score))
+        return tuple({hit.change: hit for hit in hits}.values())[:_MOST_HITS]
 
     @cached_property
     def equals(self) -> list[int]:
-        """The best and any of the same wording; or, if only a few have every word of the question, those few."""
-        changes, scores = self.candidates.changes, self.scores
-        words = wording(changes[self.best].text)
-        same = [each for each in self.order[:30] if wording(changes[each].text) == words]
-        content = [not term.is_filler for term in self.candidates.wording.terms]
-        complete = self.candidates.exact[content].min(axis=0) == 1
-        close = [each for each in self.order if complete[each] and scores[each] > scores[self.best] - _EQUAL_WITHIN]
-        close = [each for each in close if not self._retells(changes[each])]
-        return list(dict.fromkeys([*same, *close])) if complete[self.best] and len(close) <= _MOST_EQUALS else same
+        """The best and any of the same wording. "The SIGPIPE bug" is each of the few fixes that name SIGPIPE."""
+        each = self.candidates
+        best = each.changes[self.best]
+        said = [(change.product, wording(change.text)) for change in (each.changes[o] for o in self.order[:_MOST_HITS])]
+        same = [other for other, words in zip(self.order, said, strict=False) if words == said[0]]
+        is_bare = Kind.FIX in each.reading.kinds and each.is_content.sum() <= 2 and not each.reading.versions
+        if not (is_bare and each.complete[self.best]):
+            return same
+        fixes = [other for other in self.order if each.complete[other] and each.changes[other].kind is not Kind.ADDED]
+        equals = list(dict.fromkeys([*same, *(other for other in fixes if not self._retells(each.changes[other]))]))
+        is_few = len(equals) <= _MOST_EQUALS and all(each.changes[other].product == best.product for other in equals)
+        return equals if is_few else same
 
     @cached_property
     def rivals(self) -> list[int]:
-        changes = self.candidates.changes
-        return [each for each in self.order[:30] if each not in self.equals and not self._retells(changes[each])]
+        changes, leading = self.candidates.changes, self.order[:_MOST_RIVALS]
+        return [each for each in leading if each not in self.equals and not self._retells(changes[each])]
 
     def _retells(self, change: Change) -> bool:
         """A release's summary and its list of changes tell of the same thing in different words."""
         best = self.candidates.changes[self.best]
-        series = {entry.release.version.series for entry in best.entries}
-        same_release = change.product == best.product and change.entries[0].release.version.series in series
-        return same_release and change.genre is not best.genre
+        if change.genre is best.genre or change.product != best.product:
+            return False
+        return any(change.entries[0].release.version.series == each.release.version.series for each in best.entries)

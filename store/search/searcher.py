@@ -7,7 +7,7 @@ import numpy as np
 
 from store.notes import ProductNotes
 from store.search.candidates import Candidates
-from store.search.confidence import confidence
+from store.search.confidence import evidence
 from store.search.corpus import Corpus
 from store.search.facts import Facts
 from store.search.query import Query, Results
@@ -37,9 +37,12 @@ class Searcher:
         if candidates is None:
             return Results()
         ranking = Ranking(candidates, self._weights.ranking, query.preferred)
-        verdict = confidence(ranking, self._weights.confidence)
+        found = evidence(ranking)
+        if not found.is_of_use:
+            return Results()
+        confidence = found.confidence(self._weights.confidence)
         repairs = [(typed, meant) for typed, meant in candidates.wording.repairs.items() if meant not in FILLER]
-        return Results(ranking.hits(), verdict, tuple(repairs), len(ranking.equals))
+        return Results(ranking.hits(), confidence, tuple(repairs), len(ranking.equals))
 
     def candidates(self, query: Query) -> Candidates | None:
         """None if no change has any word of the question."""

@@ -17,11 +17,13 @@ from tokenizers import CompiledTokenizer, Tokenizer
 from store.errors import RelbotError
 from store.search.arrays import Floats, starts_of
 
+_LONGEST = 40  # characters of a word
+
 
 def embed(words: Sequence[str]) -> Floats:
     """A row for each word. Its length says how much meaning the word carries."""
     tokenizer, table = _model()
-    tokens = [tokenizer.encode(word, add_special_tokens=False).ids for word in words]
+    tokens = [tokenizer.encode(word[:_LONGEST], add_special_tokens=False).ids for word in words]
     lengths = np.array([len(each) for each in tokens], dtype=int)
     flat, starts = np.fromiter(chain.from_iterable(tokens), int), starts_of(lengths)
     vectors = np.zeros((len(words), table.shape[1]), np.float32)

@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 
 from store.catalog.product import Product
 from store.search.corpus import Corpus
-from store.search.language import GLOSSARY, SOFTWARE
+from store.search.language import CHATTER, GLOSSARY, SOFTWARE
 from store.search.reading import Reading
 from store.search.spelling import Speller
 from store.search.words import FILLER, GRAMMAR, WORD, Phrase, parts, plain, stem, stems
 
-_MOST_WORDS = 60
+_WEAK = FILLER | CHATTER
+_MOST_WORDS = 300
+_MOST_TERMS = 60
+_LONGEST_WORD = 120
 _LONGEST_PHRASE = 4
 _PLAIN_WORD_USES = 20  # "timeout" is a word in its own right, whatever some "TimeOut" says
 
@@ -32,7 +35,7 @@ class Term:
 @dataclass(frozen=True, slots=True)
 class Wording:
     terms: list[Term]
-    pairs: list[Phrase]  # of neighbouring terms
+    pairs: Sequence[Phrase]  # of neighbouring terms
     identifiers: list[set[Phrase]]  # each, split and joined
     repairs: dict[str, str]
 
@@ -46,15 +49,15 @@ class Vocabulary:
         self._speller = Speller(corpus, WORD.findall(" ".join(known)))
 
     def wording(self, reading: Reading, products: Sequence[str]) -> Wording:
-        typed = WORD.findall(reading.text)
-        meant = {word: self._speller.repair(word) for word in islice(dict.fromkeys(typed), _MOST_WORDS * 2)}
-        words = [self._terms(meant[word]) for word in typed if word in meant]
+        typed = [word for word in WORD.findall(reading.text) if len(word) <= _LONGEST_WORD][:_MOST_WORDS]
+        meant = {word: self._speller.repair(word) for word in dict.fromkeys(typed)}
+        words = [self._terms(meant[word]) for word in typed]
         sequence = list(chain.from_iterable(words))
         glossaries = [self._general, *(self._glossaries[name] for name in products)]
         terms = {stem(term.word): term for term in sorted(sequence, key=lambda term: not term.is_filler)}
         for span in _spans([term.word for term in sequence]):
             phrase, joined = tuple(map(stem, span)), stem("".join(span))
-            spellings = {(joined,)} if self._corpus.uses(joined) else set()
+            spellings: set[Phrase] = {(joined,)} if self._corpus.uses(joined) else set()
             if len(span) == 1 and (split := self._speller.split(span[0])):
                 spellings.add(tuple(map(stem, split)))
             synonyms = [found for each in glossaries for key in {phrase, (joined,)} if (found := each.get(key))]
@@ -66,9 +69,9 @@ class Vocabulary:
         # One product's name may be a word in another's notes, as "munge" is in Slurm's.
         names = [Term(name, product=name, spellings={stems(name)}) for name in reading.titled if len(products) > 1]
         return Wording(
-            sorted([*names, *terms.values()], key=lambda term: term.is_filler)[:_MOST_WORDS],
-            list(dict.fromkeys(pairs))[:_MOST_WORDS],
-            [{tuple(map(stem, split)), (stem("".join(split)),)} for split in identifiers],
+            sorted([*names, *terms.values()], key=lambda term: term.is_filler)[:_MOST_TERMS],
+            list(dict.fromkeys(pairs))[:_MOST_TERMS],
+            [{tuple(map(stem, split)), (stem("".join(split)),)} for split in identifiers][:_MOST_TERMS],
             {word: repaired for word, repaired in meant.items() if repaired != word},
         )
 
@@ -80,7 +83,7 @@ class Vocabulary:
                 split = self._speller.split(split[0]) or split
             if not uses and len(split) == 1 and any(map(str.isdigit, word)):
                 return []  # a host, an id or an amount of the asker's own
-        return [Term(part, plain(word) in FILLER, len(split) > 1) for part in split if part not in GRAMMAR]
+        return [Term(part, plain(word) in _WEAK, len(split) > 1) for part in split if part not in GRAMMAR]
 
 
 def _synonyms(glossary: Sequence[Sequence[str]]) -> dict[Phrase, set[Phrase]]:

@@ -6,12 +6,13 @@ from functools import lru_cache
 Phrase = tuple[str, ...]  # stems, one after another
 
 # A word, or an identifier with its separators: ntasks-per-node, select/cons_tres, slurm.conf.
-WORD = re.compile(r"[^\W_]+(?:(?:[-/.]|_+)[^\W_]+)*(?:['’][a-z]{1,2}\b)?|(?<![\w-])-[A-Za-z]\b(?!-)")
+WORD = re.compile(r"[^\W_]+(?:(?:[-/.]|_+)[^\W_]+)*(?:['’][a-z]{1,2}\b)?|(?<![\w%-])[-%][A-Za-z]\b(?!-)")
 _PART = re.compile(
     r"(?:(?<![^\W_])v)?\d+(?:\.\d+)*(?:st|nd|rd|th)?|[^\W\d_]+(?=\d+\.\d)|(?:[A-Z]{2,}s|[A-Z]+)(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*"
 )
 _CLITIC = re.compile(r"['’][a-z]+$")
 _NEGATION = re.compile(r"[a-z]+n['’]t|(?:do|does|did|is|was|are|wo|ca|could|would|should|has|have)nt|cannot", re.I)
+_LONGEST_STEMMED = 60  # anything longer is no word, and would make the patterns crawl
 _ENDINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -80,13 +81,15 @@ def parts(word: str) -> list[str]:
     """MaxJobCount and max_job_count are both max, job and count."""
     if _NEGATION.fullmatch(word):
         return ["not"]
-    if word.startswith("-") and len(word) == 2:
-        return [word]  # a short option, whose case matters
+    if word.startswith(("-", "%")) and len(word) == 2:
+        return [word]  # a short option or a format code, whose case matters
     return [part.lower() for part in _PART.findall(_CLITIC.sub("", word))]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def stem(word: str) -> str:
+    if len(word) > _LONGEST_STEMMED:
+        return word
     for ending, replacement in _ENDINGS:
         word = ending.sub(replacement, word)
     return word

@@ -1,0 +1,31 @@
+"""Pasted log lines, without what differs from one site or one day to the next."""
+
+import re
+
+_STAMP = r"\b[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d|\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d"
+# A paste may have lost its line breaks on the way.
+_LINE_START = re.compile(rf"\n|(?={_STAMP})")
+_LOGGED = re.compile(_STAMP)
+_TROUBLE = re.compile(r"error|fatal|warn|fail|segf|abort|panic|assert|denied|invalid|unable|cannot|can't", re.I)
+_NOISE = re.compile(
+    r"""
+      \b[a-z]{3}\ +\d\d?\ \d\d:\d\d:\d\d (?:\ [\w.-]+(?=\ [\w./-]+(?:\[\d+\])?:))?  # syslog's time and host
+    | \b\d{4}-\d\d-\d\d (?:[T\ ]\d\d:\d\d[\d:.,+Z-]*)? | \b\d\d?:\d\d:\d\d[\d.]*
+    | \[\d+(?:\.\w+)?\]  # a process, or a job's step
+    | \b(?:job|step)_?id=\d[\w.+]* | (?:(?<=\bjob\ )|(?<=\b[ugp]id[=\ ])) \d{3}[\w.+]*
+    | \b\d{1,3}(?:\.\d{1,3}){3}:\d+ | \b(?:10|127|172|192)(?:\.\d{1,3}){3}\b | \b0x[\da-f]+\b  # addresses
+    | \b[a-z][\w-]{0,30}\[\d[\d,-]*\](?!:)  # a range of hosts
+    | \bhttps?://\S+ | \b(?:debug\d?|info|verbose):
+    """,
+    re.I | re.X,
+)
+
+
+def without_noise(text: str) -> str:
+    """Of a longer log, only the lines that tell of trouble are kept, and each of them once."""
+    lines = _LINE_START.split(text)
+    logged = set(filter(_LOGGED.match, lines))
+    routine = {line for line in logged if not _TROUBLE.search(line)}
+    if len(logged) > 2 and routine != logged:
+        lines = [line for line in lines if line not in routine]
+    return "\n".join(dict.fromkeys(filter(None, (_NOISE.sub(" ", line).strip() for line in lines))))
