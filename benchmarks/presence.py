@@ -35,10 +35,13 @@ class Git:
             self.twins[self.identity[sha]].add(sha)
             for text in re.findall(r"^Changelog: (.*(?:\n .*)*)", body, re.M):
                 self.by_opening[opening(text)].add(sha)
-        patches = self.run("log", "--branches", "--no-merges", "--full-history", "-pU0", "--format=%x00%H", "--", "NEWS")
+        patches = self.run(
+            "log", "--branches", "--no-merges", "--full-history", "-pU0", "--format=%x00%H", "--", "NEWS"
+        )
         for patch in patches.split("\0")[1:]:
             added, removed = (set(map(opening, re.findall(rf"^\{sign} +-- (.*)", patch, re.M))) for sign in "+-")
-            for words in added - removed:
+            # A commit that swaps as many entries as it adds is only respelling them.
+            for words in added - removed if len(added) > len(removed) else ():
                 self.by_opening[words].add(patch[:40])
         self.tags = self.run("tag").split()
         self.undone: list[tuple[str, set[str]]] = []  # a revert, and the commits that it takes out
@@ -54,7 +57,9 @@ class Git:
         return {twin for sha in found for twin in self.twins[self.identity[sha]]}
 
     def contains(self, tag: str, commits: set[str]) -> bool:
-        opening_tag = next(each for each in self.tags if each.split("-")[:4] == [*tag.split("-")[:3], "0"] and each.endswith("-1"))
+        opening_tag = next(
+            each for each in self.tags if each.split("-")[:4] == [*tag.split("-")[:3], "0"] and each.endswith("-1")
+        )
         for revert, undone in self.undone:
             if commits & undone and self.descends(tag, revert) and not self.descends(opening_tag, revert):
                 commits = commits - undone
@@ -82,7 +87,9 @@ def is_near(change: Change, release: Release) -> bool:
 
 def main(repository: str, synced: str, files_only: str) -> None:
     git, rng = Git(repository), random.Random(2012)
-    both = {name: Store(Path(path)).library().products["slurm"] for name, path in (("git", synced), ("notes", files_only))}
+    both = {
+        name: Store(Path(path)).library().products["slurm"] for name, path in (("git", synced), ("notes", files_only))
+    }
     changes = {name: listed(notes) for name, notes in both.items()}
     texts = [text for text, change in changes["git"].items() if text in changes["notes"] and git.commits(change)]
     tags = {both["git"].product.tag(tag): tag for tag in git.tags}
@@ -95,7 +102,9 @@ def main(repository: str, synced: str, files_only: str) -> None:
             truth = git.contains(tags[release.version], git.commits(change))
             for name, notes in both.items():
                 said = notes.judge.presence(changes[name][text], notes.releases.numbered(release.version)[0]).has
-                outcome = "unknown" if said is None else "right" if said == truth else f'wrong "{"has" if said else "lacks"}"'
+                outcome = (
+                    "unknown" if said is None else "right" if said == truth else f'wrong "{"has" if said else "lacks"}"'
+                )
                 tally[name, outcome] += 1
                 if outcome.startswith("wrong"):
                     print(f"  {name}: {outcome} for {release.version}: {text[:80]}", file=sys.stderr)

@@ -6,6 +6,7 @@ from datetime import datetime
 from handlers.access import may_see_site, visible_clusters
 from handlers.answer import Answer, Code, note, say
 from handlers.commands import Command, find_command, meant_command
+from handlers.configs.affects import affecting
 from handlers.configs.secrets import holds_secret, without_secrets
 from handlers.overview import nothing_loaded
 from handlers.question import Context, Question
@@ -32,6 +33,17 @@ def respond(question: Question, store: Store, now: datetime) -> Answer:
         return _ask_and_forget(context) if holds_secret(question.text) else _ask(context)
     except RelbotError as error:
         return _failure(error)
+
+
+def warm_up(store: Store) -> None:
+    """Do what the first question after a start, or after new notes, would otherwise wait for."""
+    library, clusters = store.library(), store.site.clusters()
+    if library:
+        library.searcher.warm()
+    for notes in library:
+        notes.warm()
+        for cluster in clusters:
+            affecting(cluster, notes, notes.changes)
 
 
 def is_command(text: str) -> bool:

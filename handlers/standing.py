@@ -20,6 +20,7 @@ class Standing:
     behind: tuple[Release, ...] = ()  # newer releases of its series
     unfixed: tuple[CveStanding, ...] = ()
     support_end: datetime.date | None = None
+    update: Release | None = None  # the newest of those that carries no warning
     newest: Release | None = None
     incomplete: bool = False  # newer releases exist whose notes are not loaded
 
@@ -37,13 +38,16 @@ def standing(library: Library, installation: Installation) -> Standing:
     if not (notes and release):
         return Standing(installation, title)
     series = release.version.series
+    later = notes.releases.finals(None if product.linear else series, platform)
+    behind = tuple(each for each in later if each.version > release.version)
     return Standing(
         installation,
         title,
         release,
-        tuple(each for each in notes.releases.finals(series, platform) if each.version > release.version),
+        behind,
         tuple(unfixed_cves(notes, release, platform)),
         notes.releases.support_end(series),
+        next((each for each in reversed(behind) if each not in notes.notices.warned_off), None),
         notes.releases.latest(None, platform),
         bool(notes.releases.unloaded(after=release.version)),
     )
@@ -56,8 +60,7 @@ def standing_line(standing: Standing, today: datetime.date) -> Line:
 
 
 def _facts(standing: Standing, today: datetime.date) -> list[str]:
-    behind = standing.behind
-    facts = [behind_phrase(behind)]
+    facts = [behind_phrase(standing.behind)]
     if open_cves := standing.open_cves:
         facts.append(count(len(open_cves), "open CVE"))
     if unsure := len(standing.unfixed) - len(open_cves):
@@ -66,12 +69,13 @@ def _facts(standing: Standing, today: datetime.date) -> list[str]:
         facts.append("newer notes are not loaded, so there may be CVEs that I do not know")
     if end := standing.support_end:
         facts.append(f"support {support_phrase(end, today)}")
-    stranded = (end and end < today) or any(
-        each.is_exposed and not (behind and each.update and each.update.version <= behind[-1].version)
-        for each in standing.unfixed
+    update = standing.update
+    if update:
+        facts.append(f"update to {update.version}")
+    unmended = (
+        each for each in standing.unfixed if not (update and each.update and each.update.version <= update.version)
     )
-    if stranded and standing.newest and standing.newest != standing.release:
+    stranded = (end and end < today) or any(each.is_exposed for each in unmended)
+    if stranded and standing.newest and standing.newest not in (standing.release, update):
         facts.append(f"plan the move to {standing.newest.version}")
-    elif behind:
-        facts.append(f"update to {behind[-1].version}")
     return facts

@@ -2,7 +2,7 @@
 
 from store.model import Change, Release
 from store.notes import ProductNotes
-from store.notices import DO_NOT_INSTALL, MANDATORY
+from store.notices import MANDATORY
 from store.versions import Series
 
 
@@ -37,11 +37,12 @@ def smallest_safe_update(notes: ProductNotes, release: Release, platform: str | 
     def has(change: Change, candidate: Release) -> bool:
         return bool(notes.judge.presence(change, candidate, platform).has)
 
-    warned_off = {notice.entries[0].release for notice in notes.notices.all if DO_NOT_INSTALL.search(notice.text)}
     mandatory = [notice for notice in notes.notices.all if MANDATORY.search(notice.text)]
 
     def is_safe(candidate: Release) -> bool:
         needed = (*notes.security_fixes, *mandatory, *notes.open_regressions(candidate, platform))
-        return candidate not in warned_off and all(has(each, candidate) for each in needed if has(each, later[-1]))
+        return candidate not in notes.notices.warned_off and all(
+            has(each, candidate) for each in needed if has(each, later[-1])
+        )
 
     return next(filter(is_safe, later), later[-1])

@@ -4,7 +4,7 @@ import datetime
 import fcntl
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -62,6 +62,7 @@ def ingest(
         for name, owner in products.items():
             progress(f"Merging the notes of {owner.title}")
             publish(store, owner, arrivals[name])
+        _drop_moved(store, arrivals, stored)
         _reread_outdated(store, progress)
     return outcomes
 
@@ -90,14 +91,13 @@ def forget(store: Store, what: str, progress: Progress = _quietly) -> list[Outco
         product = store.catalog.find(what)
         name = product.name if product else "-".join(what.lower().split())
         whole = [info for info in stored if info.product == name]
-        chosen = whole or _documents_named(what, stored)
+        chosen = whole or (_documents_named(what, stored) if what else [])
         if whole or name in store.follows.all():
             store.follows.remove(name)
             shutil.rmtree(store.folder / _CLONES / name, ignore_errors=True)
         elif not chosen:
             raise RelbotError(f'No document or product is called "{what}". `relbot ask status` lists them.')
-        for owner in dict.fromkeys(info.product for info in chosen):
-            publish(store, store.product(owner), dropped=[info.origin for info in chosen if info.product == owner])
+        _drop(store, chosen)
     return [Outcome(name, Result.FORGOTTEN) for name in ([what] if whole or not chosen else [i.name for i in chosen])]
 
 
@@ -163,6 +163,17 @@ def _alone(store: Store, progress: Progress) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX)
         store.reload_catalog()
         yield
+
+
+def _drop_moved(store: Store, arrivals: Mapping[str, Sequence[Arrival]], stored: Sequence[DocumentInfo]) -> None:
+    """A file that is read again as another product's no longer counts for the first."""
+    owners = {arrival.raw.origin: name for name, found in arrivals.items() for arrival in found}
+    _drop(store, [info for info in stored if not info.synced and owners.get(info.origin, info.product) != info.product])
+
+
+def _drop(store: Store, documents: Sequence[DocumentInfo]) -> None:
+    for name in dict.fromkeys(info.product for info in documents):
+        publish(store, store.product(name), dropped=[info.origin for info in documents if info.product == name])
 
 
 def _is_stored(raw: RawDocument, named: Product | None, stored: Sequence[DocumentInfo]) -> bool:

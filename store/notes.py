@@ -39,6 +39,12 @@ class ProductNotes:
         self.entries = entries  # the rows of generated API diffs too, which belong to no change
         self.search_index = search_index
 
+    def warm(self) -> None:
+        """Build every look-up table now, rather than while somebody waits."""
+        for name, member in vars(ProductNotes).items():
+            if isinstance(member, cached_property):
+                getattr(self, name)
+
     def change(self, key: str) -> Change | None:
         return self._by_key.get(key)
 

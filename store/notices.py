@@ -8,7 +8,9 @@ from store.model import Change, Kind
 from store.text import wording
 
 MANDATORY = re.compile(r"\bmandatory\b", re.I)
-DO_NOT_INSTALL = re.compile(r"(?:\bnot|n't|\bnever) (?:\w+ )?install|\byanked\b", re.I)
+DO_NOT_INSTALL = re.compile(
+    r"(?:\bnot|n['’]t|\bnever) (?:\w+ )?(?:install|apply|upgrade to|use this)|\bwithdrawn\b|\byanked\b", re.I
+)
 _URGENT = re.compile(rf"{DO_NOT_INSTALL.pattern}|{MANDATORY.pattern}|incompatib|no longer", re.I)
 
 
@@ -17,11 +19,17 @@ def is_warning(change: Change) -> bool:
     return change.kind is Kind.NOTICE or (change.kind is Kind.ADDED and "incompatibilit" in change.text.lower())
 
 
+def warns_off(change: Change) -> bool:
+    return change.kind is Kind.NOTICE and bool(DO_NOT_INSTALL.search(change.text))
+
+
 class Notices:
     def __init__(self, changes: Iterable[Change]) -> None:
         self._gists = {each: re.sub(r"\d", "", wording(each.text))[:60] for each in changes if is_warning(each)}
         self._repeats = Counter(self._gists.values())
         self.all = list(self._gists)
+        # The releases that upstream says not to install. They are never recommended.
+        self.warned_off = {entry.release for notice in filter(warns_off, self.all) for entry in notice.entries}
 
     def __contains__(self, change: Change) -> bool:
         return change in self._gists

@@ -12,6 +12,7 @@ from handlers.digests.phrases import at_most, exposure, holes, named, some
 from handlers.plain import line_text
 from handlers.wording import change_line, entry_words, release_label
 from store.model import Change, Genre, Kind, Release
+from store.notices import warns_off
 from store.text import count
 
 _SHOWN = 3  # of each list, in the channel
@@ -20,7 +21,6 @@ _FEW = 5  # so many changes are listed rather than counted
 _COMPONENTS = 6
 _RELEASES = 8
 _DETAIL_CHARS = 12_000  # about three replies
-_DO_NOT_INSTALL = re.compile(r"\b(not|n['’]t) (be )?(install|apply|upgrade to|use this)|\bwithdrawn\b|\byanked\b", re.I)
 _SERIOUS = re.compile(r"\b(crash|seg ?fault|segv|deadlock|hang(s|ing)?\b|hung\b|corrupt|data loss)", re.I)
 
 
@@ -36,8 +36,10 @@ def bulletin(stories: Sequence[Story], standings: Sequence[Block] = ()) -> Bulle
     deck = _Deck(stories)
     urgent = [
         *deck.take("Security", is_security, _URGENT_SHOWN, featured=False),
-        *deck.take("Warning", _warns_off, _URGENT_SHOWN, featured=False),
-        *deck.take("Before you install", lambda change: change.kind is Kind.NOTICE, featured=False),
+        *deck.take("Warning", warns_off, _URGENT_SHOWN, featured=False),
+        *deck.take(
+            "Before you install", lambda change: any(_is_news(each, change) for each in stories), featured=False
+        ),
     ]
     # Dealt before what breaks, since "your setting is removed" says more.
     configured = deck.take_configured()
@@ -52,7 +54,7 @@ def bulletin(stories: Sequence[Story], standings: Sequence[Block] = ()) -> Bulle
     else:
         summary, rest = [Listing(count(len(lines), noun), lines, _FEW)] if lines else [], []
     blocks = (*urgent, *standings, *notable, *summary, *map(_sources, stories))
-    warned = any(_warns_off(change) for story in stories for change in story.changes(story.releases))
+    warned = any(warns_off(change) for story in stories for change in story.changes(story.releases))
     headline = _headline(stories) + ("; read the warning before you install" if warned else "")
     message = Answer("digest", headline, blocks, repeatable=False)
     return Bulletin(message, _detail(rest, stories) if rest else None)
@@ -118,8 +120,9 @@ class _Deck:
         return [change for change in changes if change not in self._dealt]
 
 
-def _warns_off(change: Change) -> bool:
-    return change.kind is Kind.NOTICE and bool(_DO_NOT_INSTALL.search(change.text))
+def _is_news(story: Story, change: Change) -> bool:
+    """Whether it is a notice that says something which the last major release's did not."""
+    return change in story.notes.notices and not story.notes.notices.is_routine(change)
 
 
 def _is_serious(change: Change) -> bool:

@@ -128,6 +128,10 @@ def _target_sentence(notes: ProductNotes, change: Change, target: Target) -> str
 def _releases(notes: ProductNotes, change: Change) -> Iterator[str]:
     firsts = notes.judge.first_releases(change)
     yield from (dated(notes, release) for release in firsts)
+    later = (series for series in notes.releases.series() if firsts and series > firsts[-1].version.series)
+    heir = next((notes.releases.finals(series)[0] for series in later), None)
+    if heir and not notes.product.linear and notes.judge.presence(change, heir).has:
+        yield f"also in {heir.version}"
     listings = dict.fromkeys(e.release for e in change.entries if e.release not in firsts and not e.doubtful)
     shown = [each for each in listings if each.released or each.version.is_prerelease]
     if shown:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from handlers.answer import Answer, Block, Line, Listing, Note, Suggestion, note
 from handlers.caveats import gaps, not_loaded, staleness
 from handlers.question import Context
+from handlers.questions.options import mentioning, option_names
+from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
 from handlers.wording import change_line, listed
 from store.model import Change
@@ -31,7 +33,18 @@ def find(request: Request, context: Context, without: Sequence[Target] = ()) -> 
         titles = [context.library.products[name].product.name for name in request.products]
         if wider.hits and any(title in wider.hits[0].change.text.lower() for title in titles):
             results = wider if wider.confidence == "sure" or wider.hits[0].score > _best(results) else results
-    return results
+    return results if results.confidence == "sure" else _by_name(request) or results
+
+
+def _by_name(request: Request) -> Results | None:
+    """A question that is nothing but an option's name, which only one entry has, can mean only that entry."""
+    names = option_names(request)
+    mentions = mentioning(request.notes, names) if names and len(names) == len(request.topic) else []
+    return (
+        Results((Hit(mentions[0], 0.0),), "sure", equals=1)
+        if len(mentions) == 1 and not request.has(Cue.FAULT, Cue.REMOVAL)
+        else None
+    )
 
 
 def found(results: Results) -> tuple[Change, ...]:

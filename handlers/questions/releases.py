@@ -117,7 +117,7 @@ def _as_of(context: Context, notes: ProductNotes, release: Release) -> str:
 
 
 def _behind(notes: ProductNotes, target: Target) -> list[Release]:
-    finals = notes.releases.finals(target.version.series, target.platform)
+    finals = notes.releases.finals(None if notes.product.linear else target.version.series, target.platform)
     return [each for each in finals if each.version > (target.release or target).version]
 
 

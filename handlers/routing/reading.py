@@ -109,7 +109,9 @@ def _follow_up(request: Request, context: Context) -> Request | None:
         return None
     pronoun = _PRONOUN.search(request.text) and not request.has(Cue.SECURITY, Cue.UPGRADE, Cue.SUPPORT, Cue.LATEST)
     elliptic = (
-        _ELLIPSIS.match(request.text) and request.targets and request.cues <= {Cue.OF_VERSION, Cue.WE, Cue.LATEST}
+        _ELLIPSIS.match(request.text)
+        and request.targets
+        and request.cues <= {Cue.OF_VERSION, Cue.WHICH_RELEASE, Cue.WE, Cue.LATEST}
     )
     if not (pronoun or elliptic):
         return None

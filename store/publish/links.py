@@ -61,7 +61,9 @@ class Linker:
     def shipped(self, links: Sequence[tuple[Entry, str | None]]) -> Ancestry | None:
         """The tags that have a change, if its commits can be believed for every listing of it."""
         lists = [(entry, family) for entry, family in links if entry.genre is Genre.CHANGES] or links
-        if all(family and self._is_believable(family, entry) for entry, family in lists):
+        # A listing under a heading that was never released has no say in which tags have it.
+        lists = [(entry, family) for entry, family in lists if family or self._due(entry.release)]
+        if lists and all(family and self._is_believable(family, entry) for entry, family in lists):
             return Ancestry.union(self.ancestry(family) for _, family in lists if family)
         return None
 

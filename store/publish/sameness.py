@@ -1,5 +1,6 @@
 """Which entries are one change. Commits decide; without them, the same words or CVE on different series."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
@@ -92,7 +93,9 @@ class Sameness:
 
 
 def _words(entry: Entry) -> str:
-    text = wording(entry.text)
+    # A backport says "regression in 23.11.9" where the original says "in 24.05.2".
+    series = entry.release.version.series_label
+    text = wording(re.sub(rf"{re.escape(series)}\.\d+", "", entry.text) if series in entry.text else entry.text)
     return text if len(text) >= _DISTINCTIVE_LETTERS else wording(entry.scope) + text
 
 
