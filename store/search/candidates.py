@@ -11,7 +11,8 @@ from store.search.facts import Facts
 from store.search.index import Field
 from store.search.matching import Occurrences, closeness, find
 from store.search.reading import Reading
-from store.search.vocabulary import Wording
+from store.search.vocabulary import Phrasing
+from store.text import wording
 
 _MOST = 100
 _CONTEXT_WORTH = 0.7
@@ -20,17 +21,19 @@ _CONTEXT_WORTH = 0.7
 class Candidates:
     """Each table here is by term and candidate."""
 
-    def __init__(self, corpus: Corpus, facts: Facts, reading: Reading, wording: Wording, searched: Bools) -> None:
-        self.corpus, self.facts, self.reading, self.wording = corpus, facts, reading, wording
-        self.found = Occurrences(corpus, facts, wording.terms)
-        self.identifiers = find(corpus, wording.identifiers)  # by identifier, field and row
+    def __init__(self, corpus: Corpus, facts: Facts, reading: Reading, phrasing: Phrasing, searched: Bools) -> None:
+        self.corpus, self.facts, self.reading, self.phrasing = corpus, facts, reading, phrasing
+        self.found = Occurrences(corpus, facts, phrasing.terms)
+        self.identifiers = find(corpus, phrasing.identifiers)  # by identifier, field and row
         self.rows = self._choose(searched)
         self.changes: list[Change] = [corpus.changes[row] for row in self.rows]
         exact, alike = self.found.exact[:, :, self.rows], self.found.alike[:, :, self.rows]
         self.exact, self.alike = _in_entry(exact), _in_entry(alike)
         self.exact_in_commits, self.alike_in_commits = exact[:, Field.COMMITS], alike[:, Field.COMMITS]
-        self.is_content = np.array([not term.is_filler for term in wording.terms])
+        self.is_content = np.array([not term.is_filler for term in phrasing.terms])
         self.complete: Bools = self.exact[self.is_content].min(axis=0) > 0  # by candidate: it has every word
+        self.wordings = [wording(change.text) for change in self.changes]
+        self.quoted = np.array([each in reading.quoted for each in self.wordings])
         self.closeness = closeness(corpus, self.found, self.rows)
 
     @cached_property

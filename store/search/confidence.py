@@ -1,4 +1,4 @@
-"""Whether the best change is the answer: two plain rules, and between them a logistic model of a few named signs."""
+"""Whether the best change is the answer: rules for the clear cases, and a logistic model for the rest."""
 
 import math
 from collections.abc import Mapping
@@ -7,31 +7,33 @@ from dataclasses import dataclass
 import numpy as np
 
 from store.model import Kind
+from store.search.index import Field
 from store.search.query import Confidence
 from store.search.ranking import Ranking
 from store.text import wording
 
 # Chances of being right.
-_SURE_FROM = 0.85
+_SURE_FROM = 0.87
 _POSSIBLE_FROM = 0.15
 # Shares of the question's words, by weight.
 _SURE_NEEDS = 0.5
 _POSSIBLE_NEEDS = 0.35
 _USEFUL_NEEDS = 0.2
 _INDIRECT_WORTH = 0.7  # of a word that is only near one of the entry's, or only in a commit message
+_BARE_TERMS, _BRIEF_TERMS = 4, 7
 _TELLING = 0.5  # the weight of a word that few entries have
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
     signs: dict[str, float]
-    is_plain: bool  # no other change has every word of the question
-    is_elsewhere: bool  # the question is about other software
+    is_plain: bool  # the question quotes it, or no rival has every word of the question
+    is_barred: bool  # however well its words match, it cannot be sure
 
     def confidence(self, weights: Mapping[str, float]) -> Confidence:
         found = self.signs["words_found"]
         chance = 1 / (1 + math.exp(-sum(weights[name] * sign for name, sign in self.signs.items())))
-        if not self.is_elsewhere and (self.is_plain or (chance >= _SURE_FROM and found >= _SURE_NEEDS)):
+        if not self.is_barred and (self.is_plain or (chance >= _SURE_FROM and found >= _SURE_NEEDS)):
             return "sure"
         return "possible" if found >= _POSSIBLE_NEEDS or chance >= _POSSIBLE_FROM else "none"
 
@@ -42,12 +44,13 @@ class Evidence:
 
 
 def evidence(ranking: Ranking) -> Evidence:
-    return Evidence(_signs(ranking), _is_plain(ranking), _is_elsewhere(ranking))
+    is_barred = _is_elsewhere(ranking) or _is_another_kind(ranking) or _lacks_number(ranking)
+    return Evidence(_signs(ranking), _is_plain(ranking), is_barred)
 
 
 def _signs(ranking: Ranking) -> dict[str, float]:
     each, best, value = ranking.candidates, ranking.best, ranking.feature_of_best
-    terms = each.wording.terms
+    terms = each.phrasing.terms
     weights = each.found.exact_weights * [term.product != each.changes[best].product for term in terms]
     shares = weights / (weights.sum() + 1e-9)
     indirect = np.maximum(each.closeness.by_term[:, best], each.alike_in_commits[:, best])
@@ -55,7 +58,7 @@ def _signs(ranking: Ranking) -> dict[str, float]:
     lead = np.logaddexp.reduce(ranking.scores[ranking.equals]) - np.logaddexp.reduce(ranking.scores[ranking.rivals])
     wordiness = math.log(len(terms))
     lacks_option = each.reading.options and not value("options")
-    lacks_identifier = each.wording.identifiers and not value("identifiers")
+    lacks_identifier = each.phrasing.identifiers and not value("identifiers")
     return {
         "bias": 1,
         "match": ranking.match / 10,
@@ -77,13 +80,33 @@ def _signs(ranking: Ranking) -> dict[str, float]:
 
 
 def _is_plain(ranking: Ranking) -> bool:
-    each = ranking.candidates
-    rivals, kind = ranking.rivals, each.changes[ranking.best].kind
-    # Asked when a setting was added or removed, the fixes that name it later are no rivals.
-    if each.reading.asks_for(kind) and kind is not Kind.CHANGED and not ranking.feature_of_best("said_earlier"):
+    each, rivals = ranking.candidates, ranking.rivals
+    if each.quoted[ranking.best] and each.corpus.lengths[Field.TEXT, each.rows[ranking.best]] > 2:
+        return not each.quoted[rivals].any()
+    # Asked when a setting was added, the fixes that name it later are no rivals; and the other way round.
+    kind = each.changes[ranking.best].kind
+    is_asked = each.reading.asks_for(kind) or (kind is Kind.FIX and kind in each.reading.kinds)
+    if is_asked and kind is not Kind.CHANGED and not ranking.feature_of_best("said_earlier"):
         rivals = [rival for rival in rivals if each.changes[rival].kind in (kind, Kind.CHANGED)]
     rival_has_all = each.alike[each.is_content][:, rivals].all(axis=0).any()
     return bool(each.complete[ranking.best] and not rival_has_all and each.found.exact_weights.max() >= _TELLING)
+
+
+def _is_another_kind(ranking: Ranking) -> bool:
+    """A bare name matches whatever was done to it, but adding a setting does not fix "the bug" in it."""
+    each, kind = ranking.candidates, ranking.candidates.changes[ranking.best].kind
+    if each.is_content.sum() > _BARE_TERMS or each.quoted[ranking.best]:
+        return False
+    if each.reading.asks_for(Kind.ADDED):
+        return kind in (Kind.FIX, Kind.REMOVED, Kind.DEPRECATED) and kind not in each.reading.kinds
+    return kind is Kind.ADDED and each.reading.kinds == {Kind.FIX} and "fix" not in each.wordings[ranking.best]
+
+
+def _lacks_number(ranking: Ranking) -> bool:
+    """In a brief question a number is the point: the fix for glibc 2.43 is not the one for 2.44."""
+    each = ranking.candidates
+    has = np.maximum(each.alike, each.alike_in_commits)[:, ranking.best]
+    return bool(each.is_content.sum() <= _BRIEF_TERMS and not has[each.found.is_number].all())
 
 
 def _is_elsewhere(ranking: Ranking) -> bool:

@@ -20,14 +20,14 @@ _TERSE, _WORDIEST = 5, 32  # terms
 def features(each: Candidates) -> dict[str, Floats]:
     table = _words(each) | _entry(each) | _kind(each) | _version(each)
     # A report has more words that its answer lacks than a terse question, and is more often about recent releases.
-    wordiness = math.log(min(max(len(each.wording.terms), _TERSE), _WORDIEST) / _TERSE)
+    wordiness = math.log(min(max(len(each.phrasing.terms), _TERSE), _WORDIEST) / _TERSE)
     for name in ("near_words", "entry_explained", "recency"):
         table[f"{name}_if_wordy"] = np.multiply(table[name], wordiness)
     return {name: np.full(len(each.rows), value, np.float32) for name, value in table.items()}
 
 
 def _words(each: Candidates) -> _Table:
-    found, close, terms = each.found, each.closeness, each.wording.terms
+    found, close, terms = each.found, each.closeness, each.phrasing.terms
     # More words are more evidence, but not in proportion.
     scale = found.exact_weights.sum() ** -0.3
     exact, alike = found.exact_weights * scale, found.alike_weights * scale
@@ -38,7 +38,7 @@ def _words(each: Candidates) -> _Table:
         "near_words": exact @ np.maximum(close.by_term, each.exact),
         "commit_adds": alike @ (each.alike_in_commits * (1 - each.alike)),
         "commit_repeats": exact @ (each.exact_in_commits * each.exact),
-        "word_pairs": scale * _phrases(each, find(each.corpus, [[pair] for pair in each.wording.pairs])),
+        "word_pairs": scale * _phrases(each, find(each.corpus, [[pair] for pair in each.phrasing.pairs])),
         "identifiers": scale * _phrases(each, each.identifiers[:, : Field.COMMITS]),
         "options": scale * np.sum([[option in text for text in texts] for option in each.reading.options], axis=0),
         "nothing_missing": (found.importance @ np.maximum(each.alike, close.by_term) / found.importance.sum()) ** 3,

@@ -9,15 +9,16 @@ from store.model import Change, Kind
 from store.search.candidates import Candidates
 from store.search.features import features
 from store.search.query import Hit
-from store.text import wording
 
-# These put one good match before another, but make neither a better match. No labelled question can fit them.
+# These put one good match before another. They are chosen, since the labelled questions have no examples of them.
+_QUOTED_WHOLE = 6.0
 _SITE_RUNS_IT = 3.0
 _OUTSIDE_CHANGE_LIST = -2.5
 
 _MOST_HITS = 10
 _MOST_RIVALS = 30
 _MOST_EQUALS = 3
+_MAY_FIX = (Kind.FIX, Kind.SECURITY, Kind.REVERT, Kind.CHANGED)
 
 
 class Ranking:
@@ -29,6 +30,7 @@ class Ranking:
         matches = np.sum([value * weights[name] for name, value in self._features.items()], axis=0)
         self.scores = (
             matches
+            + _QUOTED_WHOLE * candidates.quoted
             + _SITE_RUNS_IT * np.array([change.product in preferred for change in candidates.changes])
             + _OUTSIDE_CHANGE_LIST * ~candidates.facts.listed[candidates.rows]
         )
@@ -53,12 +55,12 @@ class Ranking:
         """The best and any of the same wording. "The SIGPIPE bug" is each of the few fixes that name SIGPIPE."""
         each = self.candidates
         best = each.changes[self.best]
-        said = [(change.product, wording(change.text)) for change in (each.changes[o] for o in self.order[:_MOST_HITS])]
-        same = [other for other, words in zip(self.order, said, strict=False) if words == said[0]]
+        same = [other for other in self.order if each.wordings[other] == each.wordings[self.best]]
+        same = [other for other in same if each.changes[other].product == best.product][:_MOST_HITS]
         is_bare = Kind.FIX in each.reading.kinds and each.is_content.sum() <= 2 and not each.reading.versions
         if not (is_bare and each.complete[self.best]):
             return same
-        fixes = [other for other in self.order if each.complete[other] and each.changes[other].kind is not Kind.ADDED]
+        fixes = [other for other in self.order if each.complete[other] and each.changes[other].kind in _MAY_FIX]
         equals = list(dict.fromkeys([*same, *(other for other in fixes if not self._retells(each.changes[other]))]))
         is_few = len(equals) <= _MOST_EQUALS and all(each.changes[other].product == best.product for other in equals)
         return equals if is_few else same

@@ -12,6 +12,7 @@ from store.notes import ProductNotes
 from store.search.language import SOFTWARE
 from store.search.logs import without_noise
 from store.search.words import WORD, plain
+from store.text import wording
 from store.versions import Version
 
 _LONGEST = 4000  # characters
@@ -23,6 +24,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _SAYS_NOTHING = _any_of(r"\b(?:stop(?:s|ped)?|no longer) work\w*")
 _WHOSE_RELEASE = re.compile(r"\b[Ww]h(?:ich|at) ((?!REST|API|LTS)[A-Z]\w+(?: [A-Z]\w+)?) (?:release|version)")
+_QUOTED = re.compile(r'["“`]([^"“”`]+)["”`]')
 _OPTION = re.compile(r"(?<!\w)(?:--\w[\w-]*|\w+=)")
 _GONE = _any_of(
     r"\b(?:was|were|they|did|release|version)\b.{0,60}"
@@ -55,6 +57,7 @@ _ASKS_FOR = {
 @dataclass(frozen=True, slots=True)
 class Reading:
     text: str  # what is left to search for
+    quoted: set[str]  # the wording of each of its quotations, and of the whole
     options: set[str]  # in lower case, with the dashes or the sign that tell --priority from a priority
     kinds: frozenset[Kind]  # of change that it asks for
     versions: dict[str, Version]  # the latest that it mentions, for each product that has such a version
@@ -84,6 +87,7 @@ def read(question: str, notes: Sequence[ProductNotes]) -> Reading:
         text = titles[name].sub(" ", text)
     return Reading(
         text,
+        quoted=set(map(wording, [question, *_QUOTED.findall(question)])),
         options=set(_OPTION.findall(text.lower())),
         kinds=kinds,
         versions={name: max(mention.version for mention in found) for name, found in mentions.items() if found},

@@ -41,7 +41,7 @@ class Searcher:
         if not found.is_of_use:
             return Results()
         confidence = found.confidence(self._weights.confidence)
-        repairs = [(typed, meant) for typed, meant in candidates.wording.repairs.items() if meant not in FILLER]
+        repairs = [(typed, meant) for typed, meant in candidates.phrasing.repairs.items() if meant not in FILLER]
         return Results(ranking.hits(), confidence, tuple(repairs), len(ranking.equals))
 
     def candidates(self, query: Query) -> Candidates | None:
@@ -52,10 +52,10 @@ class Searcher:
         corpus, facts, vocabulary = self._load()
         searched = np.array([name in names for name in self._notes])
         reading = read(query.text, [self._notes[name] for name in names])
-        wording = vocabulary.wording(reading, names)
-        if all(term.is_filler or term.product for term in wording.terms):
+        phrasing = vocabulary.phrasing(reading, names)
+        if all(term.is_filler or term.product for term in phrasing.terms):
             return None
-        candidates = Candidates(corpus, facts, reading, wording, searched)
+        candidates = Candidates(corpus, facts, reading, phrasing, searched)
         return candidates if candidates.changes else None
 
     def _load(self) -> tuple[Corpus, Facts, Vocabulary]:

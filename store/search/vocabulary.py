@@ -33,7 +33,7 @@ class Term:
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Phrasing:
     terms: list[Term]
     pairs: Sequence[Phrase]  # of neighbouring terms
     identifiers: list[set[Phrase]]  # each, split and joined
@@ -48,7 +48,7 @@ class Vocabulary:
         known = chain(sorted(SOFTWARE), *GLOSSARY, *(chain([p.title], p.components, *p.glossary) for p in products))
         self._speller = Speller(corpus, WORD.findall(" ".join(known)))
 
-    def wording(self, reading: Reading, products: Sequence[str]) -> Wording:
+    def phrasing(self, reading: Reading, products: Sequence[str]) -> Phrasing:
         typed = [word for word in WORD.findall(reading.text) if len(word) <= _LONGEST_WORD][:_MOST_WORDS]
         meant = {word: self._speller.repair(word) for word in dict.fromkeys(typed)}
         words = [self._terms(meant[word]) for word in typed]
@@ -68,7 +68,7 @@ class Vocabulary:
         pairs = [(stem(a.word), stem(b.word)) for a, b in pairwise(sequence) if not (a.is_filler and b.is_filler)]
         # One product's name may be a word in another's notes, as "munge" is in Slurm's.
         names = [Term(name, product=name, spellings={stems(name)}) for name in reading.titled if len(products) > 1]
-        return Wording(
+        return Phrasing(
             sorted([*names, *terms.values()], key=lambda term: term.is_filler)[:_MOST_TERMS],
             list(dict.fromkeys(pairs))[:_MOST_TERMS],
             [{tuple(map(stem, split)), (stem("".join(split)),)} for split in identifiers][:_MOST_TERMS],
@@ -77,12 +77,8 @@ class Vocabulary:
 
     def _terms(self, word: str) -> list[Term]:
         split = parts(word)
-        if len(split) == 1:
-            uses = self._corpus.uses(stem(split[0]))
-            if uses < _PLAIN_WORD_USES:
-                split = self._speller.split(split[0]) or split
-            if not uses and len(split) == 1 and any(map(str.isdigit, word)):
-                return []  # a host, an id or an amount of the asker's own
+        if len(split) == 1 and self._corpus.uses(stem(split[0])) < _PLAIN_WORD_USES:
+            split = self._speller.split(split[0]) or split
         return [Term(part, plain(word) in _WEAK, len(split) > 1) for part in split if part not in GRAMMAR]
 
 

@@ -76,6 +76,9 @@ def test_a_real_word_or_a_number_is_not_repaired(search, word):
         pytest.param("when was the deadlock fixed", id="many match"),
         pytest.param("sreport crashes on leap days", id="only the command matches"),
         pytest.param("when was QueueDepthLimit added", id="a similar setting"),
+        pytest.param("is the --shelf-width bug in sbatch fixed", id="added, not fixed"),
+        pytest.param("when was SIGURG exiting introduced", id="fixed, not added"),
+        pytest.param("Fix srun exiting on SIGURG with glibc2", id="a number that the entry lacks"),
         pytest.param("HTCondor stale lock file after a reconfigure of the backup", id="other software"),
         pytest.param("which Zorblax release fixed the deadlock when a reservation ends", id="unheard-of software"),
     ],
@@ -92,6 +95,11 @@ def test_nothing_is_found_for_nothing(search, question):
 def test_the_same_wording_in_two_releases_answers_equally(search):
     results = search("build on OpenBSD")
     assert (results.confidence, results.equals, versions(results, 2)) == ("sure", 2, {"23.02.0", "23.11.2"})
+
+
+def test_an_entry_that_is_quoted_whole_is_the_answer(search):
+    results = search('the reservation deadlock, or rather the entry "fix a deadlock in sview"')
+    assert (first(results), results.confidence) == ("Fix a deadlock in sview.", "sure")
 
 
 def test_a_bare_name_is_each_of_the_few_fixes_that_have_it(search):
