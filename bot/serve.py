@@ -1,5 +1,10 @@
 """`relbot serve`: the Slack bot, its digests and its syncing, in one process."""
 
+import os
+
+# Before sqlite-utils imports numpy: BLAS's own threads make a search several times slower on a busy machine.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import asyncio
 import fcntl
 import logging
