@@ -90,10 +90,9 @@ def product_lines(context: Context) -> list[Line]:
 def _holdings(notes: ProductNotes | None) -> str:
     if notes is None:
         return "nothing read yet"
-    releases = [each for each in dict.fromkeys(entry.release for entry in notes.entries) if each.released]
-    newest = max(releases, key=lambda each: each.version, default=None)
+    releases = [each for each in notes.noted if each.released]
     held = f"{count(len(notes.entries), 'entry', 'entries')} in {count(len(releases), 'release')}"
-    return f"{held}, up to {dated(notes, newest)}" if newest else held
+    return f"{held}, up to {dated(notes, releases[-1])}" if releases else held
 
 
 def _freshness(follow: Follow | None, in_detail: bool) -> str:

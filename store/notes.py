@@ -83,12 +83,18 @@ class ProductNotes:
 
     def first_closing(self, changes: Sequence[Change], since: Release, platform: str | None = None) -> Release | None:
         """The first final release, from `since` on, that has all of the changes."""
-        later = (each for each in self.releases.finals(None, platform) if each.version >= since.version)
+        later = self.releases.finals_from(since.version, platform)
         return next((r for r in later if all(self.judge.presence(c, r, platform).has for c in changes)), None)
 
     def open_regressions(self, release: Release, platform: str | None = None) -> list[Change]:
         """The later fixes of faults that the release is known to have."""
         return [fix for fix in self.regression_fixes if self.judge.has_fault(fix, release, platform)]
+
+    @cached_property
+    def noted(self) -> list[Release]:
+        """The releases that have entries, oldest first."""
+        with_entries = {id(entry.release) for entry in self.entries}
+        return [release for release in self.releases if id(release) in with_entries]
 
     @cached_property
     def notices(self) -> Notices:

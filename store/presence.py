@@ -54,7 +54,12 @@ class Judge:
 
     def first_with(self, change: Change, after: Release, platform: str | None = None) -> Release | None:
         """The smallest update that has the change: on the same series if there is one."""
-        later = (each for each in self._releases.finals(None, platform) if each.version > after.version)
+        starts = (
+            *(entry.release.version for entry in change.entries),
+            *(change.shipped.firsts if change.shipped else ()),
+        )
+        candidates = self._releases.finals_from(max(after.version, min(starts)), platform)
+        later = (each for each in candidates if each.version > after.version)
         return next((each for each in later if self.presence(change, each, platform or each.platform).has), None)
 
     def first_releases(self, change: Change) -> list[Release]:
@@ -91,7 +96,7 @@ class Judge:
     def _by_notes(self, change: Change, release: Release, platform: str | None) -> Presence:
         version = release.version
         trusted = [entry.release for entry in change.entries if not entry.doubtful]
-        listings = sorted((each for each in trusted if suits(each, platform)), key=lambda each: each.version)
+        listings = sorted((each for each in trusted if suits(each, platform)), key=lambda each: each.version.key)
         if own := [each for each in listings if each.version.series == version.series]:
             return Presence(own[0].version <= version, Basis.LISTED, own[0])
         if not trusted or any(e.doubtful and e.release.version.series == version.series for e in change.entries):
@@ -110,7 +115,7 @@ class Judge:
             for listing in reversed(listings):
                 if listing.version < version and self._inherits(listing.version, release):
                     return Presence(True, Basis.INHERITED, listing)
-        return Presence(None, Basis.OLDER_SERIES, max((e for e in listings if e.version < version), key=_number))
+        return Presence(None, Basis.OLDER_SERIES, [each for each in listings if each.version < version][-1])
 
     def _inherits(self, older: Version, release: Release) -> bool:
         """Whether what went into an older series' release is in this one: it is if that came out first."""
@@ -119,7 +124,3 @@ class Judge:
         listing = self._releases.find(older)
         out_by = listing and self._releases.out_by(listing)
         return bool(out_by and release.date and out_by <= release.date)
-
-
-def _number(release: Release) -> Version:
-    return release.version

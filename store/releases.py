@@ -4,7 +4,7 @@ import calendar
 import datetime
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from store.catalog.product import Product
@@ -21,8 +21,15 @@ class Releases:
         self._product = product
         self._all = sorted(releases, key=lambda release: (release.version, release.date or datetime.date.min))
         self._by_series: dict[Series, list[Release]] = defaultdict(list)
+        self._by_number: dict[Version, list[Release]] = defaultdict(list)
+        self._finals: dict[Series | None, list[Release]] = defaultdict(list)  # all of them under None
         for release in self._all:
             self._by_series[release.version.series].append(release)
+            self._by_number[release.version].append(release)
+            if release.is_final:
+                self._finals[release.version.series].append(release)
+                self._finals[None].append(release)
+        self._series = [series for series in self._finals if series]
         # A bare respin has no changes, and a maintenance release sometimes keeps its last candidate's heading.
         headed = {each.version.key[0] for each in self._all if each.listed and not each.version.opens_series}
         self._unloaded = [
@@ -38,20 +45,23 @@ class Releases:
     def __len__(self) -> int:
         return len(self._all)
 
-    def series(self) -> list[Series]:
+    def series(self) -> Sequence[Series]:
         """Those that have a final release, oldest first."""
-        return [series for series, members in self._by_series.items() if any(each.is_final for each in members)]
+        return self._series
 
-    def in_series(self, series: Series, platform: str | None = None) -> list[Release]:
-        return [release for release in self._by_series.get(series, ()) if suits(release, platform)]
+    def in_series(self, series: Series, platform: str | None = None) -> Sequence[Release]:
+        return _for(platform, self._by_series.get(series, ()))
 
-    def finals(self, series: Series | None = None, platform: str | None = None) -> list[Release]:
-        members = self._all if series is None else self._by_series.get(series, ())
-        return [release for release in members if release.is_final and suits(release, platform)]
+    def finals(self, series: Series | None = None, platform: str | None = None) -> Sequence[Release]:
+        return _for(platform, self._finals.get(series, ()))
 
-    def numbered(self, version: Version, platform: str | None = None) -> list[Release]:
+    def finals_from(self, version: Version, platform: str | None = None) -> Sequence[Release]:
+        finals = self.finals(None, platform)
+        return finals[bisect_left(finals, version, key=_number) :]
+
+    def numbered(self, version: Version, platform: str | None = None) -> Sequence[Release]:
         """The releases with this number: one for each platform that has its own."""
-        return [release for release in self.in_series(version.series, platform) if release.version == version]
+        return _for(platform, self._by_number.get(version, ()))
 
     def find(self, version: Version, platform: str | None = None) -> Release | None:
         """The release with this number. A package's "-2" that upstream never made is only a rebuild of it."""
@@ -69,7 +79,7 @@ class Releases:
         """The loaded releases on either side of a version that is missing, on its own series if possible."""
         loaded = [release for release in self.finals(None, platform) if release.listed]
         loaded = [release for release in loaded if release.version.series == version.series] or loaded
-        place = bisect_left(loaded, version, key=lambda release: release.version)
+        place = bisect_left(loaded, version, key=_number)
         return loaded[max(place - 1, 0) : place + 1]
 
     def out_by(self, release: Release) -> datetime.date | None:
@@ -103,3 +113,11 @@ class Releases:
             if low.version.numbers[:-1] == high.version.numbers[:-1]
             and high.version.numbers[-1] - low.version.numbers[-1] > 1
         ]
+
+
+def _for(platform: str | None, releases: Sequence[Release]) -> Sequence[Release]:
+    return [release for release in releases if suits(release, platform)] if platform else releases
+
+
+def _number(release: Release) -> Version:
+    return release.version

@@ -1,5 +1,7 @@
 """When a release came out, which is the latest, and how long a series is supported."""
 
+from collections.abc import Sequence
+
 from handlers.answer import Answer, Block, Line, Listing, note, say
 from handlers.caveats import known_until, missing_version, staleness, unloaded
 from handlers.question import Context
@@ -86,13 +88,13 @@ def support(request: Request, context: Context) -> Answer:
     return Answer("support", "S" + sentences(said)[1:], blocks, verdict)
 
 
-def _packs(notes: ProductNotes, target: Target) -> list[Release]:
+def _packs(notes: ProductNotes, target: Target) -> Sequence[Release]:
     if target.is_series:
         return notes.releases.finals(target.version.series, target.platform)[:1]
     return notes.releases.numbered((target.release or target).version, target.platform)
 
 
-def _came_out(notes: ProductNotes, packs: list[Release]) -> str:
+def _came_out(notes: ProductNotes, packs: Sequence[Release]) -> str:
     name, title = f"{notes.product.title} {packs[0].version}", notes.product.platform_title
     if not packs[0].released:
         return f"{name} has not been released"

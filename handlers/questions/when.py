@@ -51,6 +51,8 @@ def tell(request: Request, context: Context, changes: Sequence[Change]) -> Answe
     """Each branch's first release of the changes, their proof, and which of the asker's versions have them."""
     notes = context.library.products[changes[0].product]
     changes = [change for change in changes if change.product == notes.product.name]
+    if len(changes) <= _IN_FULL:
+        changes.sort(key=lambda change: change.entries[0].release.version)
     own = [t for t in request.asked if not (t.is_series or t.cluster)] if notes is request.notes else []
     blocks: list[Block] = []
     for change in changes[:_IN_FULL]:
@@ -101,9 +103,7 @@ def _headline(notes: ProductNotes, changes: Sequence[Change]) -> str:
     verbs = {"Worked around" if _WORKAROUND.search(c.text) else _VERBS.get(c.kind, "Changed") for c in changes}
     where = f"in {title} {listed(release_label(notes, release) for release in firsts)}"
     if len(changes) > 1:
-        return (
-            f"{len(changes)} separate entries match: {verbs.pop().lower() if len(verbs) == 1 else 'they are'} {where}"
-        )
+        return f"{verbs.pop() if len(verbs) == 1 else 'Changed'} {where}, in {len(changes)} separate entries"
     reverts = listed(release.version for release in reverted_in(notes, changes[0]))
     return f"{verbs.pop()} {where}" + (f", but reverted in {reverts}" if reverts else "")
 

@@ -46,8 +46,7 @@ def impact_of(
     notes: ProductNotes, start: Release, target: Release, platform: str | None, cluster: Cluster | None
 ) -> Impact:
     move = notes.move(start, target, platform)
-    # A change that was undone again on the way never arrives, so `gained` does not hold it.
-    gained = sorted(move.gained, key=lambda change: change.entries[0].release.version.key, reverse=True)
+    gained = move.gained[::-1]  # the newest first
     return Impact(
         notes,
         start,

@@ -124,7 +124,8 @@ _HEADINGS = [
         (Kind.SECURITY, r"security(?: (?:fix(?:es)?|updates?|items?|issues?|advisor\w+|notes?|related \w+))*"),
         (Kind.REMOVED, r"remov(?:ed?|als?)\b.*"),
         (Kind.DEPRECATED, r"deprecat.*"),
-        (Kind.FIX, r"(?:bugs? ?)?fix(?:e[sd])?|bugs|(?:issues|problems) (?:fixed|resolved)|resolved issues"),
+        (Kind.FIX, r"(?:bugs? ?)?fix(?:e[sd])?(?: for .*)?|bugs|resolved issues"),
+        (Kind.FIX, r"(?:\w+ )?(?:issues|problems) (?:that (?:are|were) )?(?:fixed|resolved)"),
         (Kind.ADDED, r"added\b.*|additions|(?:new )?features|enhancements"),
         (Kind.NOTICE, r"known (?:issues|problems|bugs)"),
     )
