@@ -1,6 +1,7 @@
 """The changes that are worth ranking for one question, with everything that is known of how they match it."""
 
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -32,9 +33,9 @@ class Candidates:
         self.exact_in_commits, self.alike_in_commits = exact[:, Field.COMMITS], alike[:, Field.COMMITS]
         self.is_content = np.array([not term.is_filler for term in phrasing.terms])
         self.complete: Bools = self.exact[self.is_content].min(axis=0) > 0  # by candidate: it has every word
-        self.wordings = [wording(change.text) for change in self.changes]
-        self.quoted = np.array([each in reading.quoted for each in self.wordings])
         self.closeness = closeness(corpus, self.found, self.rows)
+        self.quoted = self.closeness.explained > 0.5  # which a quoted entry must be, and few are
+        self.quoted[self.quoted] = [wording(c.text) in reading.quoted for c in compress(self.changes, self.quoted)]
 
     @cached_property
     def series_gap(self) -> Floats:

@@ -1,6 +1,7 @@
 """Whether the best change is the answer: rules for the clear cases, and a logistic model for the rest."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,10 +11,11 @@ from store.model import Kind
 from store.search.index import Field
 from store.search.query import Confidence
 from store.search.ranking import Ranking
+from store.search.words import stem
 from store.text import wording
 
 # Chances of being right.
-_SURE_FROM = 0.87
+_SURE_FROM = 0.88
 _POSSIBLE_FROM = 0.15
 # Shares of the question's words, by weight.
 _SURE_NEEDS = 0.5
@@ -44,7 +46,7 @@ class Evidence:
 
 
 def evidence(ranking: Ranking) -> Evidence:
-    is_barred = _is_elsewhere(ranking) or _is_another_kind(ranking) or _lacks_number(ranking)
+    is_barred = any(bar(ranking) for bar in (_is_elsewhere, _is_another_component, _is_another_kind, _lacks_number))
     return Evidence(_signs(ranking), _is_plain(ranking), is_barred)
 
 
@@ -92,14 +94,25 @@ def _is_plain(ranking: Ranking) -> bool:
     return bool(each.complete[ranking.best] and not rival_has_all and each.found.exact_weights.max() >= _TELLING)
 
 
+def _is_another_component(ranking: Ranking) -> bool:
+    """Whether the entry is headed by one command or daemon, as in "sacct - Fix", and the question names only others."""
+    each, best = ranking.candidates, ranking.candidates.changes[ranking.best]
+    components = set(map(str.lower, each.facts.notes[best.product].product.components))
+    asked = components.intersection(term.word for term in each.phrasing.terms)
+    head, dash, _ = best.text.lower().partition(" - ")
+    said = {word for term in each.phrasing.terms for phrase in term.synonyms for word in phrase}
+    is_headed_otherwise = bool(dash) and head in components and stem(head) not in said
+    return is_headed_otherwise and bool(asked) and asked.isdisjoint(re.findall(r"\w+", best.text.lower()))
+
+
 def _is_another_kind(ranking: Ranking) -> bool:
     """A bare name matches whatever was done to it, but adding a setting does not fix "the bug" in it."""
-    each, kind = ranking.candidates, ranking.candidates.changes[ranking.best].kind
+    each, best = ranking.candidates, ranking.candidates.changes[ranking.best]
     if each.is_content.sum() > _BARE_TERMS or each.quoted[ranking.best]:
         return False
     if each.reading.asks_for(Kind.ADDED):
-        return kind in (Kind.FIX, Kind.REMOVED, Kind.DEPRECATED) and kind not in each.reading.kinds
-    return kind is Kind.ADDED and each.reading.kinds == {Kind.FIX} and "fix" not in each.wordings[ranking.best]
+        return best.kind in (Kind.FIX, Kind.REMOVED, Kind.DEPRECATED) and best.kind not in each.reading.kinds
+    return best.kind is Kind.ADDED and each.reading.kinds == {Kind.FIX} and "fix" not in best.text.lower()
 
 
 def _lacks_number(ranking: Ranking) -> bool:

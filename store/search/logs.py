@@ -15,6 +15,7 @@ _NOISE = re.compile(
     | \b(?:job|step)_?id=\d[\w.+]* | (?:(?<=\bjob\ )|(?<=\b[ugp]id[=\ ])) \d{3}[\w.+]*
     | \b\d{1,3}(?:\.\d{1,3}){3}:\d+ | \b(?:10|127|172|192)(?:\.\d{1,3}){3}\b | \b0x[\da-f]+\b  # addresses
     | \b[a-z][\w-]{0,30}\[\d[\d,-]*\](?!:)  # a range of hosts
+    | (?<=\bon\ ) [a-z][a-z-]{0,20} (?:0\d+|\d{3,})\b  # a host, unlike "on rhel10"
     | \bhttps?://\S+ | \b(?:debug\d?|info|verbose):
     """,
     re.I | re.X,

@@ -16,6 +16,7 @@ from store.search.words import Phrase
 _FIELD_WORTH = np.array([10, 7, 5], np.uint8)[:, None]  # tenths; whole numbers keep the pass over all rows small
 _FILLER_WORTH = 0.1
 _PART_WORTH = 0.75
+_USUAL_SUBSTANCE = 8.5  # the length of a word's vector
 _UNRELATED, _SAME = 0.15, 0.65  # cosines between two words' vectors
 
 
@@ -34,7 +35,7 @@ class Occurrences:
         in_texts, in_commits = (row_counts(self.exact[:, field]) for field in (Field.TEXT, Field.COMMITS))
         # A word that commit messages use and entries do not is conversation rather than the name of a thing.
         telling = ((in_texts + 2) / (in_commits + 2)).clip(max=1) ** 0.3
-        substance = (np.linalg.norm(self.vectors, axis=1) / 12) ** 0.4
+        substance = (np.linalg.norm(self.vectors, axis=1) / _USUAL_SUBSTANCE) ** 0.4
         worth = [_FILLER_WORTH if term.is_filler else _PART_WORTH if term.is_part else 1 for term in terms]
         self.importance: Floats = (telling * substance * worth).astype(np.float32)
         self.exact_weights = self.importance * corpus.rarity(in_texts)
@@ -54,7 +55,7 @@ class Closeness:
 
     by_term: Floats  # by term and candidate, from 0 to 1: the nearest word that the text has
     explained: Floats  # the share of the text that the question accounts for
-    whole: Floats  # the cosine between the question and the text
+    whole: Floats  # about the cosine between the question and the text
 
 
 def closeness(corpus: Corpus, found: Occurrences, rows: Ints) -> Closeness:
@@ -69,9 +70,9 @@ def closeness(corpus: Corpus, found: Occurrences, rows: Ints) -> Closeness:
     matched = np.maximum(found.marked[places], near.max(axis=0) * 0.8)
     explained = np.add.reduceat(rarities * matched, starts) / (np.add.reduceat(rarities, starts) + 0.6)
 
-    amounts = np.zeros((len(rows), len(distinct)), np.float32)
-    amounts[np.searchsorted(starts, np.arange(len(tokens)), "right") - 1, which] = corpus.substance[tokens]
-    whole = unit(amounts @ vectors) @ unit(found.importance @ found.vectors)
+    # Taking a text's words as orthogonal gives its vector's length without adding the vectors up.
+    substance, along = corpus.substance[tokens], (vectors @ unit(found.importance @ found.vectors))[which]
+    whole = np.add.reduceat(substance * along, starts) / np.sqrt(np.add.reduceat(substance**2, starts) + 1)
     return Closeness(np.maximum.reduceat(near, starts, axis=1), explained, whole)
 
 

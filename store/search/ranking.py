@@ -9,6 +9,7 @@ from store.model import Change, Kind
 from store.search.candidates import Candidates
 from store.search.features import features
 from store.search.query import Hit
+from store.text import wording
 
 # These put one good match before another. They are chosen, since the labelled questions have no examples of them.
 _QUOTED_WHOLE = 6.0
@@ -55,8 +56,7 @@ class Ranking:
         """The best and any of the same wording. "The SIGPIPE bug" is each of the few fixes that name SIGPIPE."""
         each = self.candidates
         best = each.changes[self.best]
-        same = [other for other in self.order if each.wordings[other] == each.wordings[self.best]]
-        same = [other for other in same if each.changes[other].product == best.product][:_MOST_HITS]
+        same = [other for other in self.order[:_MOST_HITS] if _reads_the_same(each.changes[other], best)]
         is_bare = Kind.FIX in each.reading.kinds and each.is_content.sum() <= 2 and not each.reading.versions
         if not (is_bare and each.complete[self.best]):
             return same
@@ -76,3 +76,7 @@ class Ranking:
         if change.genre is best.genre or change.product != best.product:
             return False
         return any(change.entries[0].release.version.series == each.release.version.series for each in best.entries)
+
+
+def _reads_the_same(one: Change, other: Change) -> bool:
+    return one.product == other.product and wording(one.text) == wording(other.text)

@@ -17,6 +17,7 @@ from tokenizers import CompiledTokenizer, Tokenizer
 from store.errors import RelbotError
 from store.search.arrays import Floats, starts_of
 
+_DIMENSIONS = 128  # the model is trained so that the first half of a vector serves nearly as well as the whole
 _LONGEST = 40  # characters of a word
 
 
@@ -50,4 +51,5 @@ def _model() -> tuple[CompiledTokenizer, Floats]:
         raise RelbotError("Search needs the wordllama package, which is not installed.")
     folder = Path(spec.origin).parent
     tokenizer = Tokenizer.from_file(folder / "tokenizers/l2_supercat_tokenizer_config.json").compile()
-    return tokenizer, load_file(folder / "weights/l2_supercat_256.safetensors")["embedding.weight"]
+    table = load_file(folder / "weights/l2_supercat_256.safetensors")["embedding.weight"]
+    return tokenizer, table[:, :_DIMENSIONS].copy()

@@ -27,6 +27,7 @@ SLURM = """\
  -- Fix a stale lock file after a reconfigure of the backup.
  -- Fix LazyPurge skipping the newest records.
  -- Do not log "agent queue drained twice" when a node reboots.
+ -- sacct - Fix the header being printed twice.
  -- Fix srun exiting on SIGURG.
  -- Fix a deadlock in sview.
  -- Fix a deadlock when a reservation ends.

@@ -10,6 +10,7 @@ from store.search.logs import without_noise
         ("Jul  8 14:02:51 login04 slurmd[40112]: fatal: bad key", "slurmd : fatal: bad key"),
         ("JobId=4418823 cannot reach 10.2.0.17 or cn[01-12]", "cannot reach or"),
         ("job 88213 of uid 40211 is held", "job of uid is held"),
+        ("seen on cn204 and on rhel10", "seen on and on rhel10"),
         ("--uid=99 is refused in 5.1.0.12", "--uid=99 is refused in 5.1.0.12"),
     ],
 )

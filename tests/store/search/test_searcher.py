@@ -79,6 +79,7 @@ def test_a_real_word_or_a_number_is_not_repaired(search, word):
         pytest.param("is the --shelf-width bug in sbatch fixed", id="added, not fixed"),
         pytest.param("when was SIGURG exiting introduced", id="fixed, not added"),
         pytest.param("Fix srun exiting on SIGURG with glibc2", id="a number that the entry lacks"),
+        pytest.param("sinfo header printed twice", id="another command"),
         pytest.param("HTCondor stale lock file after a reconfigure of the backup", id="other software"),
         pytest.param("which Zorblax release fixed the deadlock when a reservation ends", id="unheard-of software"),
     ],
