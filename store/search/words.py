@@ -36,13 +36,14 @@ _GRAMMAR = """
     who whose why will with would you your
 """
 _ASKING = """
-    actually address addressed already ancient apparently arrive arrived available became become bug bugs came change
-    changed changelog changes come contain contains cure cured cures dealt entries entry ever exactly fix fixed fixes
-    fixing folks get gets getting give gives got gotten happen happened happening happens hear heard hello hey hi
-    history idea include included includes introduce introduced issue issues keep keeps kept know known land landed
-    let lets like maybe mean need needs notes now ok patch patched possible problem problems quick recall release
-    released releases remember resolved said say saying says see seeing seem seems seen ship shipped since solved
-    sometimes still sure tell thanks thing things think ticket version versions want went wonder wondering yet
+    actually address addressed affect affected affects already ancient apparently arrive arrived available backport
+    backported became become bug bugs came change changed changelog changes come contain contains corrected cure cured
+    cures dealt entries entry ever exactly exposed fix fixed fixes fixing folks get gets getting give gives got gotten
+    happen happened happening happens hear heard hello hey hi history idea impacted include included includes
+    introduce introduced issue issues keep keeps kept know known land landed let lets like maybe mean need needs notes
+    now ok patch patched possible problem problems prone quick recall release released releases remember resolved said
+    say saying says see seeing seem seems seen ship shipped since solved sometimes still suffer suffering suffers sure
+    susceptible tell thanks thing things think ticket version versions vulnerable want went wonder wondering yet
 """
 GRAMMAR = frozenset(_GRAMMAR.split())
 FILLER = GRAMMAR | frozenset(_ASKING.split())
