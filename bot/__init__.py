@@ -1,1 +1,6 @@
 """The process: settings, command line, scheduler and Slack."""
+
+import os
+
+# Before anything imports numpy: BLAS's own threads make a search several times slower on a busy machine.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

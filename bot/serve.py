@@ -1,10 +1,5 @@
 """`relbot serve`: the Slack bot, its digests and its syncing, in one process."""
 
-import os
-
-# Before sqlite-utils imports numpy: BLAS's own threads make a search several times slower on a busy machine.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 import asyncio
 import fcntl
 import logging
@@ -31,6 +26,7 @@ from bot.slack.people import Directory
 from bot.slack.transport import Socket, http_route
 from handlers.answer import SyncJob
 from handlers.plain import as_text
+from handlers.respond import warm_up
 from store.conversations import Conversations
 from store.errors import RelbotError
 from store.store import Store
@@ -120,15 +116,17 @@ async def _watch_notes(store: Store, jobs: Jobs, scheduler: Scheduler) -> None:
         job_finished = jobs.finished.is_set()
         jobs.finished.clear()
         try:
-            searcher = await asyncio.to_thread(lambda: store.library().searcher)
+            library = await asyncio.to_thread(store.library)
+            if library is not loaded:
+                await asyncio.to_thread(warm_up, store)
         except Exception as error:
             if str(error) != failure:
                 log.error("The notes cannot be loaded: %s", error, exc_info=not isinstance(error, RelbotError))
             failure = str(error)
         else:
-            if job_finished or searcher is not loaded:
+            if job_finished or library is not loaded:
                 scheduler.wake()
-            loaded, failure = searcher, None
+            loaded, failure = library, None
         with suppress(TimeoutError):
             await asyncio.wait_for(jobs.finished.wait(), WATCH_SECONDS)
 

@@ -135,7 +135,7 @@ def first_view(blocks: Iterable[Block]) -> list[Block]:
         return blocks
     last = max(place for place, block in enumerate(blocks) if isinstance(block, Listing))
     titles = (each.title if each.title.endswith(")") else f"{each.title} ({len(each.items):,})" for each in closed)
-    blocks.insert(last + 1, say(Strong("Also: "), " · ".join(titles)))
+    blocks.insert(last + 1, say(Strong("Not shown: "), " · ".join(titles)))
     return [block for block in blocks if not any(block is each for each in closed)]
 
 

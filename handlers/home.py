@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from handlers.access import visible_clusters
-from handlers.answer import Answer, Block, Code, Listing, note
+from handlers.answer import Answer, Block, Code, Listing, Suggestion, note
 from handlers.caveats import staleness
 from handlers.digests.commands import digest_lines
-from handlers.overview import how_to_start, product_lines, questions_to_try
+from handlers.overview import QUESTIONS, how_to_start, product_lines
 from handlers.question import Asker, Context, Place, Question
 from handlers.standing import standing, standing_line
 from store.store import Store
@@ -22,7 +22,6 @@ def home(asker: Asker, store: Store, now: datetime) -> Answer:
         ),
         Listing("Digests", digest_lines(context)),
         Listing("Release notes", product_lines(context)),
-        questions_to_try(),
     )
     blocks: list[Block] = [*how_to_start(context), *(each for each in lists if each.items)]
     if asker.admin and not installations:
@@ -30,6 +29,10 @@ def home(asker: Asker, store: Store, now: datetime) -> Answer:
             note("Tell me what you run, and answers will say where you stand: ", Code("cluster set prod slurm 23.02.5"))
         )
     blocks += [caveat for notes in context.library for caveat in staleness(context, notes)]
+    tries = tuple(Suggestion(question, question) for question in QUESTIONS)
     return Answer(
-        "home", "Ask me when something was fixed, whether you have the fix, and what an upgrade breaks", tuple(blocks)
+        "home",
+        "Ask me when something was fixed, whether you have the fix, and what an upgrade breaks",
+        tuple(blocks),
+        suggestions=tries,
     )

@@ -8,7 +8,7 @@ from store.follows import Follow
 from store.notes import ProductNotes
 from store.text import count
 
-_QUESTIONS = (
+QUESTIONS = (
     "when was the SIGPIPE bug fixed",
     "is the scrontab month fix in 23.11.0",
     "which CVEs are open on 23.02.5",
@@ -33,7 +33,7 @@ _COMMANDS = (
 
 def help_answer(_: str, context: Context) -> Answer:
     commands = [(Code(command), f": {purpose}") for command, purpose in _COMMANDS]
-    blocks = (questions_to_try(), Listing("Commands", commands, shown=len(commands)), *how_to_start(context))
+    blocks = (_questions(), Listing("Commands", commands, shown=len(commands)), *how_to_start(context))
     return Answer("help", "Ask me about release notes in plain words, or paste a log line", blocks)
 
 
@@ -61,8 +61,8 @@ def status(_: str, context: Context) -> Answer:
     )
 
 
-def questions_to_try() -> Listing:
-    return Listing("Questions to try", [(Code(question),) for question in _QUESTIONS], shown=len(_QUESTIONS))
+def _questions() -> Listing:
+    return Listing("Questions to try", [(Code(question),) for question in QUESTIONS], shown=len(QUESTIONS))
 
 
 def how_to_start(context: Context) -> tuple[Block, ...]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from handlers.access import may_see_site, visible_clusters
-from handlers.answer import Answer, Code, note, say
+from handlers.answer import Answer, Code, Suggestion, note, say
 from handlers.commands import Command, find_command, meant_command
 from handlers.configs.affects import affecting
 from handlers.configs.secrets import holds_secret, without_secrets
@@ -27,7 +27,8 @@ def respond(question: Question, store: Store, now: datetime) -> Answer:
             return _run(*found, context)
         if meant := meant_command(question.text):
             hint = say("Did you mean ", Code(meant), "?")
-            return Answer("error", "That is not quite a command", (hint,), confidence="none", repeatable=False)
+            retry = () if holds_secret(meant) or question.uploads else (Suggestion("Yes, do that", meant),)
+            return replace(_failure(RelbotError("That is not quite a command")), blocks=(hint,), suggestions=retry)
         if not context.library:
             return nothing_loaded(context)
         return _ask_and_forget(context) if holds_secret(question.text) else _ask(context)

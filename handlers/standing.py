@@ -1,6 +1,7 @@
 """Where an installation stands: how far behind, what is open, and what to update to."""
 
 import datetime
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from handlers.answer import Line, Strong
@@ -55,27 +56,29 @@ def standing(library: Library, installation: Installation) -> Standing:
 
 def standing_line(standing: Standing, today: datetime.date) -> Line:
     """One cluster in one line, for lists, App Home and digests."""
-    facts = _facts(standing, today) if standing.release else ["the loaded notes lack this version, so nothing is known"]
-    return (Strong(standing.installation.cluster), f" runs {standing.title}: {'; '.join(facts)}.")
+    start = (Strong(standing.installation.cluster), f" runs {standing.title}")
+    if standing.release is None:
+        return (*start, ". The loaded notes lack this version, so I know nothing of it.")
+    open_cves = len(standing.open_cves)
+    facts = [open_cves and count(open_cves, "open CVE"), behind_phrase(standing.behind)]
+    sentences = [*_advice(standing, today), *_doubts(standing)]
+    return (*start, f": {', '.join(str(fact) for fact in facts if fact)}.", *(f" {each}" for each in sentences))
 
 
-def _facts(standing: Standing, today: datetime.date) -> list[str]:
-    facts = [behind_phrase(standing.behind)]
-    if open_cves := standing.open_cves:
-        facts.append(count(len(open_cves), "open CVE"))
-    if unsure := len(standing.unfixed) - len(open_cves):
-        facts.append(f"{count(unsure, 'CVE')} that the notes cannot rule out")
-    if standing.incomplete:
-        facts.append("newer notes are not loaded, so there may be CVEs that I do not know")
-    if end := standing.support_end:
-        facts.append(f"support {support_phrase(end, today)}")
-    update = standing.update
+def _advice(standing: Standing, today: datetime.date) -> Iterator[str]:
+    update, end = standing.update, standing.support_end
     if update:
-        facts.append(f"update to {update.version}")
-    unmended = (
-        each for each in standing.unfixed if not (update and each.update and each.update.version <= update.version)
-    )
-    stranded = (end and end < today) or any(each.is_exposed for each in unmended)
+        yield f"Update to {update.version}."
+    mended = [each for each in standing.unfixed if update and each.update and each.update.version <= update.version]
+    stranded = (end and end < today) or any(each.is_exposed and each not in mended for each in standing.unfixed)
+    if end:
+        yield f"Support {support_phrase(end, today)}."
     if stranded and standing.newest and standing.newest not in (standing.release, update):
-        facts.append(f"plan the move to {standing.newest.version}")
-    return facts
+        yield f"Plan the move to {standing.newest.version}."
+
+
+def _doubts(standing: Standing) -> Iterator[str]:
+    if standing.incomplete:
+        yield "Newer notes are not loaded, so there may be CVEs that I do not know."
+    elif unsure := len(standing.unfixed) - len(standing.open_cves):
+        yield f"The notes cannot rule out {count(unsure, 'other CVE' if standing.open_cves else 'CVE')}."

@@ -1,7 +1,7 @@
 """One product's notes, in memory, and the questions that only they can answer."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,14 +29,14 @@ class ProductNotes:
         product: Product,
         releases: Iterable[Release],
         changes: Sequence[Change],
-        entries: Sequence[Entry],
+        read_generated: Callable[[], Sequence[Entry]] = list,
         search_index: bytes = b"",
     ) -> None:
         self.product = product
         self.releases = Releases(product, releases)
         self.judge = Judge(product, self.releases)
         self.changes = changes
-        self.entries = entries  # the rows of generated API diffs too, which belong to no change
+        self._read_generated = read_generated
         self.search_index = search_index
 
     def warm(self) -> None:
@@ -89,6 +89,15 @@ class ProductNotes:
     def open_regressions(self, release: Release, platform: str | None = None) -> list[Change]:
         """The later fixes of faults that the release is known to have."""
         return [fix for fix in self.regression_fixes if self.judge.has_fault(fix, release, platform)]
+
+    @cached_property
+    def generated(self) -> Sequence[Entry]:
+        """The rows of generated API diffs, which belong to no change."""
+        return self._read_generated()
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [*(entry for change in self.changes for entry in change.entries), *self.generated]
 
     @cached_property
     def noted(self) -> list[Release]:

@@ -40,7 +40,8 @@ class Notices:
 
     def among(self, changes: Sequence[Change]) -> list[Change]:
         """The urgent ones first, and last the routine ones, of which only the newest."""
-        found = sorted((each for each in changes if each in self), key=lambda each: each.entries[0].release.version)
+        present = self._gists.keys() & changes
+        found = [each for each in self.all if each in present]
         routine = {self._gists[each]: each for each in found if self.is_routine(each)}
         news = [each for each in found if not self.is_routine(each)]
         return [*sorted(news, key=lambda each: not _URGENT.search(each.text)), *routine.values()]

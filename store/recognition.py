@@ -22,7 +22,9 @@ def product_of(raw: RawDocument, document: Document, catalog: Catalog, stored: S
         return catalog.product(document.product)
     if known := next(filter(None, map(catalog.find, _names_in(raw.origin))), None):
         return known
-    raise RelbotError("it does not say which product it is about; name it with --product")
+    raise RelbotError(
+        "it does not say which product it is about; name it with --product, or in Slack with `ingest PRODUCT`"
+    )
 
 
 def _by_vocabulary(document: Document, catalog: Catalog) -> Product | None:

@@ -1,6 +1,9 @@
 """The way in: one database, its catalog, and the notes held in memory."""
 
+import gc
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from store import edition
@@ -46,11 +49,26 @@ class Store:
             if generations != old.generations:
                 if old.generations:
                     self.reload_catalog()  # a product may have come with a new file of the site's own
-                products = {
-                    name: old.products[name]
-                    if old.generations.get(name) == new
-                    else edition.read(db, self.product(name))
-                    for name, new in generations.items()
+                kept = {
+                    name: notes
+                    for name, notes in old.products.items()
+                    if old.generations[name] == generations.get(name)
                 }
+                with _long_lived():
+                    products = {name: kept.get(name) or edition.read(db, self.product(name)) for name in generations}
                 self._library = Library(self.catalog, products, generations)
             return self._library
+
+
+@contextmanager
+def _long_lived() -> Iterator[None]:
+    """Keep the cycle collector off the notes. They hold no cycles, and scanning them took a third of each load."""
+    if gc.get_freeze_count():
+        gc.unfreeze()
+        gc.collect()  # whatever else was frozen along with the last load
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -1,10 +1,10 @@
 """An Answer as Slack messages or as App Home, within Slack's limits whatever it holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.slack.richtext import Json, draw, escape, header, packed, size
-from handlers.answer import Answer, Block, Listing, Strong, note, say
+from handlers.answer import Answer, Block, Listing, Strong, first_view, note, say
 
 # Slack publishes no limit for a whole message, and has refused little more than this.
 MESSAGE_SIZE = 12_000
@@ -100,7 +100,7 @@ def _drawn(answer: Answer) -> list[Json]:
     """In an answer with several titled lists, bold alone would not set the headline apart from their titles."""
     has_sections = sum(bool(each.title and each.shown) for each in _listings(answer)) > 1
     drawn = header(answer.headline) if has_sections and answer.headline else _headline(answer.headline)
-    for block in _folded(answer.blocks):
+    for block in first_view(answer.blocks):
         if has_sections and isinstance(block, Listing) and block.title and len(drawn) > 1:
             drawn.append(_DIVIDER)
         drawn += draw(block)
@@ -109,22 +109,6 @@ def _drawn(answer: Answer) -> list[Json]:
 
 def _headline(text: str) -> list[Json]:
     return draw(say(Strong(text or "relbot")))
-
-
-def _folded(blocks: Sequence[Block]) -> Iterator[Block]:
-    """The lists that show no items become one line of counts, after the last list."""
-    closed = [block for block in blocks if isinstance(block, Listing) and block.items and not block.shown]
-    last = max((place for place, block in enumerate(blocks) if isinstance(block, Listing)), default=0)
-    for place, block in enumerate(blocks):
-        if not isinstance(block, Listing) or block.shown or not block.items:
-            yield block
-        if closed and place == last:
-            yield say(Strong("Not shown: "), " · ".join(map(_counted, closed)))
-
-
-def _counted(listing: Listing) -> str:
-    count = f"({len(listing.items):,})"
-    return f"{listing.title.removesuffix(count).strip()} {count}"
 
 
 def _paged(drawn: list[Json]) -> list[list[Json]]:

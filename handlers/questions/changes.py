@@ -1,7 +1,8 @@
 """What is in a release, what changed between two, and what a move would lose."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from handlers.answer import Answer, Block, Verdict, note, say
 from handlers.caveats import gaps, missing_version, staleness, unloaded
@@ -10,6 +11,7 @@ from handlers.questions.evidence import verdict_of
 from handlers.questions.sections import assumptions, gravest, losses, sections
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
+from handlers.routing.targets import up_to_date
 from handlers.wording import dated, dotted, listed
 from store.model import Change, Kind, Release
 from store.search.words import terms
@@ -38,8 +40,16 @@ def in_release(request: Request, context: Context) -> Answer | None:
     headline = f"{name}{state} lists {_counted(request, changes)}" + (" in the part that is loaded" if missing else "")
     dates = [note(*dotted(dated(notes, pack) for pack in packs))] if len(packs) <= 4 and packs[0].date else []
     caveats = (*missing, *staleness(context, notes, even_files=not request.targets))
-    blocks = (*dates, *sections(notes, changes, packs[-1].version), *caveats)
-    return Answer("release", headline, blocks, _any(request, changes, missing), matches=tuple(gravest(changes)[:10]))
+    lists, first = sections(notes, changes, packs[-1].version)
+    return Answer("release", headline, (*dates, *lists, *caveats), _any(request, changes, missing), matches=first)
+
+
+def since(request: Request, context: Context) -> Answer | None:
+    (start,) = request.targets
+    if end := up_to_date(request.notes, start):
+        return between(replace(request, targets=(start, end)), context)
+    headline = f"I know of no release after {start.name(request.notes.product)}"
+    return Answer("between", headline, tuple(staleness(context, request.notes, even_files=True)))
 
 
 def between(request: Request, context: Context) -> Answer:
@@ -51,9 +61,9 @@ def between(request: Request, context: Context) -> Answer:
     gained, lost = _wanted(request, move.gained), _wanted(request, move.lost)
     missing = gaps(notes, start.version, end.version)
     facts = [_counted(request, gained), lost and f"{len(lost):,} would be lost", missing and "some notes are missing"]
-    blocks = sections(notes, gained, end.version)
+    blocks, first = sections(notes, gained, end.version)
     # Losses come straight after the security fixes.
-    place = int(any(change.kind is Kind.SECURITY for change in gained))
+    place = int(bool(first) and first[0].kind is Kind.SECURITY)
     blocks[place:place] = losses(
         notes, lost, _wanted(request, move.maybe_lost), start.release, end.release, platform, 3
     )
@@ -62,7 +72,7 @@ def between(request: Request, context: Context) -> Answer:
         f"{_way(request, start, end)}: {'; '.join(str(fact) for fact in facts if fact)}",
         (*blocks, *_caveats(request, context, start, end, end.release), *missing),
         _any(request, gained, missing),
-        matches=tuple(gravest(gained)[:10]),
+        matches=first,
     )
 
 
@@ -114,15 +124,24 @@ def _wanted(request: Request, changes: Sequence[Change]) -> list[Change]:
     """Only the changes that the question asks for."""
     if request.has(Cue.SECURITY):
         return [change for change in changes if change.kind is Kind.SECURITY]
-    # Several names are alternatives ("sacct and sreport"), but several plain words are one phrase.
-    wanted = [each for each in map(terms, request.names or [" ".join(request.about)]) if each]
-    stems = [min(each, key=len)[:3] for each in wanted]
+    if names := [name.lower() for name in request.names]:
+        # Several names are alternatives: "sacct and sreport".
+        pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, names))})(?![^\W_])")
+        return [change for change in changes if _says(change, names, pattern.search)]
+    wanted = terms(" ".join(request.about))
+    stems = [min(wanted, key=len)[:3]] if wanted else []
+    return (
+        [change for change in changes if _says(change, stems, lambda text: wanted <= terms(text))]
+        if wanted
+        else list(changes)
+    )
 
-    def matches(change: Change) -> bool:
-        text = f"{change.component} {change.entries[0].scope} {change.text}"
-        return any(stem in text.lower() for stem in stems) and any(each <= terms(text) for each in wanted)
 
-    return list(filter(matches, changes) if wanted else changes)
+def _says(change: Change, hints: Sequence[str], holds: Callable[[str], object]) -> bool:
+    """`hints` rule most changes out before the slower test."""
+    entry = change.entries[0]
+    text = f"{entry.scope} {entry.text}".lower()
+    return any(map(text.__contains__, hints)) and bool(holds(text))
 
 
 def _counted(request: Request, changes: Sequence[Change]) -> str:

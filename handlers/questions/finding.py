@@ -21,9 +21,9 @@ def find(request: Request, context: Context, without: Sequence[Target] = ()) -> 
     if request.change:
         return Results((Hit(request.change, 0.0),), "sure", equals=1)
     text = request.text
-    clusters = [target for target in request.targets if target.cluster]
-    for start, end in sorted({target.span for target in (*without, *clusters)}, reverse=True):
-        text = text[:start] + text[end:]
+    for target in reversed([each for each in request.targets if each.span != (0, 0)]):
+        hint = "" if target in without or target.is_latest else target.label
+        text = text[: target.span[0]] + hint + text[target.span[1] :]
     runs = frozenset(each.product for cluster in context.clusters for each in cluster.installations)
     query, searcher = Query(text, request.products, runs), context.library.searcher
     results = searcher.search(query)

@@ -10,10 +10,12 @@ from handlers.questions.cves import asks_for_trouble
 from handlers.questions.evidence import verdict_of, worst
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
+from handlers.routing.targets import clusters_in, site_targets
 from handlers.wording import change_lines, release_label, sentences
 from store.model import Change, Release
 from store.notes import ProductNotes
 from store.security import CveStanding, Exposure, unfixed_cves
+from store.site import Cluster
 from store.text import count
 
 _REMARKS = {
@@ -32,14 +34,20 @@ class _Report:
 
 def open_cves(request: Request, context: Context) -> Answer:
     notes, targets = request.notes, request.asked
-    if not targets:
+    if not (targets or _clusters(request, context)):
         return _all_of_them(request, context)
-    if len(targets) == 1 and targets[0].release is None:
+    if len(targets) == 1 and targets[0].release is None and not targets[0].runs_more:
         return missing_version(context, notes, targets[0], "security")
-    reports = [_report(notes, target, context, shown=8 if len(targets) == 1 else 3) for target in targets]
+    subjects = _subjects(request, context)
+    shown = 8 if len(subjects) == 1 else 3
+    reports = [*(_report(*subject, context, shown) for subject in subjects), *_unread(request, context)]
     reports.sort(key=lambda report: (True, None, False).index(report.exposed))
     blocks = [block for each in reports for block in (say(Strong(each.headline)), *each.blocks)[len(reports) == 1 :]]
-    doubts = (*gaps(notes, min(target.version for target in targets)), *staleness(context, notes, even_files=True))
+    doubts = dict.fromkeys(
+        doubt
+        for notes, target in subjects
+        for doubt in (*gaps(notes, target.version), *staleness(context, notes, even_files=True))
+    )
     trouble = worst([*(report.exposed for report in reports), None if doubts else False])
     return Answer(
         "security",
@@ -48,6 +56,31 @@ def open_cves(request: Request, context: Context) -> Answer:
         verdict_of(trouble, inverted=not (asks_for_trouble(request) or request.has(Cue.LOSES))),
         matches=tuple(dict.fromkeys(fix for report in reports for fix in report.fixes)),
     )
+
+
+def _clusters(request: Request, context: Context) -> list[Cluster]:
+    """Those whose every product is asked about, because the question names none."""
+    if request.products or not (request.about_site or (request.has(Cue.WE) and not request.targets)):
+        return []
+    named = [cluster for cluster, _ in clusters_in(request.text, context.clusters)]
+    return named or [
+        each for each in context.clusters if request.has(Cue.WE) or each.name in {t.cluster for t in request.asked}
+    ]
+
+
+def _subjects(request: Request, context: Context) -> list[tuple[ProductNotes, Target]]:
+    if clusters := _clusters(request, context):
+        return [(notes, target) for notes in context.library for target in site_targets(notes, clusters)]
+    return [(request.notes, target) for target in request.asked]
+
+
+def _unread(request: Request, context: Context) -> list[_Report]:
+    installations = (each for cluster in _clusters(request, context) for each in cluster.installations)
+    return [
+        _Report(f"{each.cluster} runs {context.store.product(each.product).title}, whose notes are not loaded")
+        for each in installations
+        if each.product not in context.library.products
+    ]
 
 
 def _report(notes: ProductNotes, target: Target, context: Context, shown: int) -> _Report:
@@ -89,7 +122,9 @@ def _report(notes: ProductNotes, target: Target, context: Context, shown: int) -
 
 def _advice(notes: ProductNotes, exposed: Sequence[CveStanding], release: Release, platform: str | None) -> list[Block]:
     on_series = [each for each in exposed if each.exposure is Exposure.OPEN]
-    groups = {"them all": exposed} | ({f"{len(on_series)} of them": on_series} if len(on_series) < len(exposed) else {})
+    groups = {"them all" if exposed[1:] else "it": exposed} | (
+        {f"{len(on_series)} of them": on_series} if len(on_series) < len(exposed) else {}
+    )
     updates = {
         which: notes.first_closing([each.change for each in group], release, platform)
         for which, group in groups.items()

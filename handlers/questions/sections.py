@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, islice
 
 from handlers.answer import Block, Listing, note, say
 from handlers.routing.request import Target
@@ -19,18 +20,21 @@ _GRAVE = {Kind.SECURITY: _SECURITY, Kind.NOTICE: _NOTICES}
 _RANKS = {title: rank for rank, title in enumerate(_SHOWN)}
 
 
-def sections(notes: ProductNotes, changes: Sequence[Change], upto: Version) -> list[Block]:
-    """Security first, then notices and what breaks, then fixes by component, then the rest."""
+def sections(notes: ProductNotes, changes: Sequence[Change], upto: Version) -> tuple[list[Block], tuple[Change, ...]]:
+    """Security first, then notices and what breaks, then fixes by component, then the rest; and the first ten."""
     groups: dict[str, list[Change]] = {title: [] for title in _SHOWN}
     for change in changes:
-        if change not in notes.notices:
-            groups[_title(change)].append(change)
+        groups[_title(change)].append(change)
     groups[_NOTICES] = notes.notices.among(changes)
+    for notice in groups[_NOTICES]:
+        if notice.kind is not Kind.NOTICE:
+            groups[_title(notice)].remove(notice)
     news = sum(not notes.notices.is_routine(notice) for notice in groups[_NOTICES])
     room = _SHOWN | {_NOTICES: min(news, _SHOWN[_NOTICES])}
     groups[_BREAKS].sort(key=prominence)
     components = Counter(change.component for change in groups[_FIXES] if change.component)
-    groups[_FIXES].sort(key=lambda change: (-components[change.component], change.component))
+    order = {name: place for place, (name, _) in enumerate(components.most_common())} | {"": len(components)}
+    groups[_FIXES].sort(key=lambda change: order[change.component])
     few = len(changes) <= _ALL_IF_AT_MOST
     blocks: list[Block] = []
     for title, members in groups.items():
@@ -39,7 +43,7 @@ def sections(notes: ProductNotes, changes: Sequence[Change], upto: Version) -> l
             blocks.append(Listing(f"{title} ({len(members):,})", change_lines(members, upto), shown))
         if title == _FIXES and len(components) > 1 and not few:
             blocks.append(note("Fixes by component: ", *dotted(f"{name} {n}" for name, n in components.most_common(8))))
-    return blocks
+    return blocks, tuple(islice(chain(*groups.values()), 10))
 
 
 def losses(
@@ -82,6 +86,6 @@ def assumptions(*targets: Target) -> list[Block]:
 def _title(change: Change) -> str:
     if change.kind in _GRAVE:
         return _GRAVE[change.kind]
-    if change.genre is Genre.API:
+    if change.entries[0].api:
         return "REST API"
     return _BREAKS if change.breaks else _BY_KIND.get(change.kind, "Other changes")

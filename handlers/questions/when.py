@@ -7,7 +7,7 @@ from dataclasses import replace
 from handlers.answer import Answer, Block, Listing, Paragraph, Subject, Verdict, say
 from handlers.caveats import not_loaded, staleness
 from handlers.question import Context
-from handlers.questions.evidence import proof, reverted_in, target_lines, verdict_of
+from handlers.questions.evidence import REMEDIES, proof, reverted_in, target_lines, verdict_of
 from handlers.questions.finding import equals, find, found, other_matches, repairs, unsure
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request
@@ -59,6 +59,8 @@ def tell(request: Request, context: Context, changes: Sequence[Change]) -> Answe
         blocks += proof(notes, change)
         lines = target_lines(notes, change, [*own, *site_targets(notes, context.clusters)])
         blocks += [Listing("", lines)] if len(lines) > 2 else map(Paragraph, lines)
+    if _is_seen_despite_fix(request, notes, changes[0]):
+        blocks.append(say("If you see this on a version that has the fix, yours is a different fault."))
     if len(changes) > _IN_FULL:
         blocks.append(Listing("Also", change_lines(changes[_IN_FULL:]), shown=3))
     if request.has(Cue.REVERTED) and not any(change.reverted or change.kind is Kind.REVERT for change in changes):
@@ -77,6 +79,13 @@ def tell(request: Request, context: Context, changes: Sequence[Change]) -> Answe
         matches=tuple(changes),
         subject=Subject(notes.product.name, changes[0].key if len(changes) == 1 else ""),
     )
+
+
+def _is_seen_despite_fix(request: Request, notes: ProductNotes, change: Change) -> bool:
+    """A report names the version that has the trouble, and so cannot be about a fix which that version has."""
+    if not (request.has(Cue.FAULT) and change.kind in REMEDIES and notes is request.notes):
+        return False
+    return any(t.release and not t.is_series and notes.judge.presence(change, t.release).has for t in request.asked)
 
 
 def _verdict(request: Request, notes: ProductNotes, change: Change) -> Verdict | None:

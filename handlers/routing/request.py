@@ -29,6 +29,7 @@ class Target:
     is_series: bool = False
     is_latest: bool = False  # the question said "latest", not this number
     cluster: str = ""
+    runs_more: bool = False  # the cluster runs other products too, so its version alone is unclear
 
     @property
     def label(self) -> str:
@@ -36,7 +37,8 @@ class Target:
 
     def name(self, product: Product) -> str:
         """ "prod (23.11.7)" or "Slurm 23.11.7"."""
-        return f"{self.cluster} ({self.label})" if self.cluster else f"{product.title} {self.label}"
+        titled = f"{product.title} {self.label}"
+        return f"{self.cluster} ({titled if self.runs_more else self.label})" if self.cluster else titled
 
 
 @dataclass(frozen=True, slots=True)

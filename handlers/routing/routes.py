@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from handlers.answer import Answer, Subject
 from handlers.caveats import not_loaded
+from handlers.overview import help_answer
 from handlers.question import Context
 from handlers.questions import (
     api_fields,
@@ -23,6 +24,7 @@ from handlers.questions import (
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request
 from handlers.upgrade import choices, plan
+from store.search import words
 
 Handler = Callable[[Request, Context], Answer | None]
 
@@ -89,6 +91,11 @@ def _of_a_fix(r: Request) -> bool:
     return bool(r.topic) and r.has(Cue.OF_VERSION) and r.has(Cue.FIX, Cue.FAULT, Cue.EXPOSED) and not r.has(Cue.CHANGES)
 
 
+def _asks_what_is_newer(r: Request) -> bool:
+    starts = len(r.targets) == 1 and (r.about_site or r.before(r.targets[0]).lower().endswith(("since ", "after ")))
+    return starts and _lists(r) and len(r.topic) <= 2 and not r.has(Cue.YES_NO, Cue.FAULT)
+
+
 def _asks_dates(r: Request) -> bool:
     of_release = r.has(Cue.DATE) and not (_lists(r) or r.has(Cue.SECURITY, Cue.FIX))
     return of_release and bool(r.targets) and (not r.topic or (r.is_bare and not r.has(Cue.OF_VERSION) and not r.about))
@@ -112,9 +119,11 @@ _ROUTES: list[tuple[Callable[[Request], object], Handler]] = [
     (lambda r: r.notes.product.platforms and (r.is_bare or r.has(Cue.INSTALL)), platforms.about_packs),
     (lambda r: _of_one(r) and r.has(Cue.REGRESSIONS) and not _of_a_fix(r), regressions.known_regressions),
     (_asks_dates, releases.dates),
+    (_asks_what_is_newer, changes.since),
     (lambda r: r.topic, api_fields.field_history),
     (lambda r: _asks_of_change(r) and not (_lists(r) and r.has(Cue.SECURITY)), contains.does_it_have),
     (lambda r: (r.targets or _lists(r)) and not r.topic, changes.in_release),
     (lambda r: r.targets and len(r.topic) <= 2 and _lists(r), changes.in_release),
     (lambda r: r.has(Cue.HISTORY) and r.topic, history.history_of),
+    (lambda r: not words.topic(r.text), lambda _, context: help_answer("", context)),
 ]

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from handlers.routing.cues import FRAME
 from handlers.routing.request import Target
 from store.catalog.product import Product
 from store.classify import cves_in
 from store.library import Library
 from store.mentions import versions_in
 from store.notes import ProductNotes
-from store.site import Cluster, Installation
+from store.search.words import topic
+from store.site import Cluster
 
 _LATEST_BEFORE = re.compile(r"\b(?:latest|newest|last|final|current|most recent)(?: \w+){0,3}? $", re.I)
 _LATEST = re.compile(r"\b(?:to|in|and|vs|on|does|is|has)(?: the)? (latest|newest|current (?:version|release))\b", re.I)
@@ -34,34 +36,50 @@ def is_implied(product: Product, text: str) -> bool:
 
 def clusters_in(text: str, clusters: Sequence[Cluster]) -> Iterator[tuple[Cluster, re.Match[str]]]:
     for cluster in clusters:
-        if match := _any_of((cluster.name,)).search(text):
+        if match := next(filter(_stands_alone, _any_of((cluster.name,)).finditer(text)), None):
             yield cluster, match
 
 
-def cluster_target(notes: ProductNotes, installation: Installation, span: tuple[int, int] = (0, 0)) -> Target | None:
-    version = notes.product.version(installation.version)
-    if installation.product != notes.product.name or version is None:
-        return None
-    release = notes.releases.find(version, installation.platform)
-    return Target(version, release, installation.platform, cluster=installation.cluster, span=span)
+def _stands_alone(match: re.Match[str]) -> bool:
+    """A cluster may be called "gpu", but "gpu jobs" and "a gpu" are not about it."""
+    before = "".join(match.string[: match.start()].lower().split()[-1:])
+    after = re.match(r"(?: (\w+))?", match.string[match.end() :].lower())
+    following = (after and after[1]) or ""
+    if before == "upgrade" or following == "cluster":
+        return True
+    return before not in ("a", "the", "per", "each", "one") and (following in FRAME or not topic(following))
+
+
+def cluster_target(notes: ProductNotes, cluster: Cluster, span: tuple[int, int] = (0, 0)) -> Target | None:
+    """The version of this product that a cluster runs, if it runs it."""
+    for each in cluster.installations:
+        if each.product == notes.product.name and (version := notes.product.version(each.version)):
+            release = notes.releases.find(version, each.platform)
+            runs_more = len(cluster.installations) > 1
+            return Target(version, release, each.platform, span, cluster=cluster.name, runs_more=runs_more)
+    return None
 
 
 def site_targets(notes: ProductNotes, clusters: Sequence[Cluster]) -> list[Target]:
     """Every cluster that runs the product."""
-    found = (cluster_target(notes, each) for cluster in clusters for each in cluster.installations)
-    return [target for target in found if target]
+    return [target for cluster in clusters if (target := cluster_target(notes, cluster))]
+
+
+def up_to_date(notes: ProductNotes, start: Target) -> Target | None:
+    """Where "since" ends: at the series' latest release or, if that is the start, at the newest of all."""
+    ends = (
+        notes.releases.latest(series, start.platform) for series in (start.version.series, None)[notes.product.linear :]
+    )
+    end = next((each for each in ends if each and each.version > start.version), None)
+    return Target(end.version, end, start.platform, (start.span[1],) * 2, is_latest=True) if end else None
 
 
 def targets_in(
     text: str, notes: ProductNotes, clusters: Sequence[Cluster], platform: str | None, *, lenient: bool
 ) -> list[Target]:
     releases = notes.releases
-    found = [
-        target
-        for cluster, match in clusters_in(text, clusters)
-        for installation in cluster.installations
-        if (target := cluster_target(notes, installation, match.span()))
-    ]
+    named = (cluster_target(notes, cluster, match.span()) for cluster, match in clusters_in(text, clusters))
+    found = [target for target in named if target]
     platform = platform or next((target.platform for target in found), None)
     for mention in versions_in(text, notes.product, releases, lenient=lenient):
         span, version = (mention.start, mention.end), mention.version

@@ -88,7 +88,8 @@ def _summary(impact: Impact, stops: list[Release] | None) -> str:
     lost = [f"{count(len(impact.move.lost), 'change')} lost"] if impact.move.lost else []
     if impact.to_act_on:
         return "; ".join([*route, f"{count(len(impact.to_act_on), 'change')} to your settings", *lost])
-    return "; ".join([*route, f"{count(len(impact.breaking), 'change')} that may break something", *lost])
+    breaking = count(len(impact.breaking), "change") if impact.breaking else "the notes list nothing"
+    return "; ".join([*route, f"{breaking} that may break something", *lost])
 
 
 def _verdict(request: Request, stops: list[Release] | None) -> Verdict:

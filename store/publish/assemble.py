@@ -4,7 +4,6 @@ import datetime
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from store.ancestry import Ancestry
 from store.catalog.product import Product
@@ -45,8 +44,7 @@ def assemble(
     key_of = {family: key for key, links in zip(keys, groups, strict=True) for _, family in links if family}
     changes = [_change(product, releases, linker, key, links, key_of) for key, links in zip(keys, groups, strict=True)]
     messages = {key: _message(linker, links) for key, links in zip(keys, groups, strict=True)}
-    entries = [entry for change in changes for entry in change.entries] + generated
-    return ProductNotes(product, releases, changes, entries, build_index(product, changes, messages))
+    return ProductNotes(product, releases, changes, lambda: generated, build_index(product, changes, messages))
 
 
 def _ordered(links: list[_Link]) -> list[_Link]:
@@ -55,7 +53,7 @@ def _ordered(links: list[_Link]) -> list[_Link]:
 
     def checked(entry: Entry) -> Entry:
         later = any(each.series == entry.release.version.series and not each.opens_series for each in lists)
-        return replace(entry, doubtful=True) if entry.genre is Genre.SUMMARY and later else entry
+        return entry._replace(doubtful=True) if entry.genre is Genre.SUMMARY and later else entry
 
     links = [(checked(entry), family) for entry, family in links]
     return sorted(links, key=lambda link: (link[0].doubtful, _GENRE_ORDER[link[0].genre], link[0].release.version))

@@ -3,7 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
@@ -106,7 +106,7 @@ def _entries(release: Release, genre: Genre, copies: Sequence[_Copy]) -> list[En
                 place = places[identity] = like[2]
                 del missing[place]
                 if copy.reaches >= copies[0].reaches:
-                    entries[place] = replace(entry(item, copy), doubtful=entries[place].doubtful)
+                    entries[place] = entry(item, copy)._replace(doubtful=entries[place].doubtful)
             else:
                 places[identity] = len(entries)
                 entries.append(entry(item, copy))

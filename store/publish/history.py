@@ -19,7 +19,7 @@ from store.sources.git import Repository, lines
 from store.versions import Version
 
 _CHERRY_PICKED = re.compile(r"(?:^Cherry-picked: *|cherry picked from commit )([0-9a-f]{7,64})", re.I | re.M)
-_REVERTS = re.compile(r"^This reverts commit\s+([0-9a-f]{7,64})", re.M)
+_REVERTS = re.compile(r"^(?:This reverts|Revert) commit\s+([0-9a-f]{7,64})", re.M)
 _UNDOES_MERGE = re.compile(r"This reverts commit\s+([0-9a-f]{40,64}), reversing\s+changes made to\s+([0-9a-f]{40,64})")
 # A trailer wraps onto lines that are indented or, by mistake, onto any that is not another trailer.
 _CHANGELOG = re.compile(r"^Changelog:[ \t]*(.+(?:\n(?![A-Z][\w-]*:|\(cherry).+)*)", re.I | re.M)
@@ -60,7 +60,7 @@ def read_history(product: Product, repository: Repository, tags: Mapping[str, Ta
             each.body.strip(),
             families.leader(each.sha)[:12],
             ancestries[each.sha],
-            next(iter(_cited(_REVERTS, each.body, shas)), ""),
+            next(iter(_cited(_REVERTS, f"{each.body}\n{each.subject}", shas)), ""),
             (*added.get(each.sha, ()), *(" ".join(text.split()) for text in _CHANGELOG.findall(each.body))),
             has_code=each.sha not in only_notes,
         )

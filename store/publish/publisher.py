@@ -60,16 +60,14 @@ def publish(
 
     document_rows = [documents.row_for(name, arrival.raw, now, synced=synced) for arrival in arrivals]
     commit_rows = commits.rows_for(name, history.commits) if history else None
+    note_rows = edition.rows_for(notes, reader_of(product)) if notes else {}
     with store.database.writing() as db:
         documents.write(db, name, document_rows, dropped)
         if history and commit_rows:
             commits.write(db, name, commit_rows)
             db.table("tags").delete_where("product = ?", [name])
             edition.insert_rows(db, "tags", ((name, label, date.isoformat()) for label, date in history.tags.items()))
-        if notes:
-            edition.write(db, notes, reader_of(product))
-        else:
-            edition.erase(db, name)
+        edition.write(db, name, note_rows)
     return notes
 
 

@@ -49,8 +49,11 @@ def create(db: Database) -> None:
     db.table("commits").create_index(["product", "family"])
     db.table("tickets").create({"product": str, "ticket": str, "sha": str}, pk=("product", "ticket", "sha"))
 
+    # The rows of generated API diffs are half of Slurm's entries, and few questions need them. They are one JSON
+    # array in `generated`, which is parsed on demand.
     db.table("products").create(
-        {"product": str, "title": str, "generation": str, "reader": str, "search_index": bytes}, pk="product"
+        {"product": str, "title": str, "generation": str, "reader": str, "search_index": bytes, "generated": str},
+        pk="product",
     )
     db.table("releases").create(
         {

@@ -37,7 +37,7 @@ def chart(releases, *clusters, **product):
     product = Product(name="frob", title="Frob", **product)
     releases = [Release("frob", product.version(label), platform, day) for label, platform, day in releases]
     installations = [Installation(name, "frob", version, platform, "", TODAY) for name, version, platform in clusters]
-    return chart_of(ProductNotes(product, releases, [], []), installations, TODAY)
+    return chart_of(ProductNotes(product, releases, []), installations, TODAY)
 
 
 def monthly(labels):
