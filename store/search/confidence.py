@@ -90,8 +90,9 @@ def _is_plain(ranking: Ranking) -> bool:
     is_asked = each.reading.asks_for(kind) or (kind is Kind.FIX and kind in each.reading.kinds)
     if is_asked and kind is not Kind.CHANGED and not ranking.feature_of_best("said_earlier"):
         rivals = [rival for rival in rivals if each.changes[rival].kind in (kind, Kind.CHANGED)]
-    rival_has_all = each.alike[each.is_content][:, rivals].all(axis=0).any()
-    return bool(each.complete[ranking.best] and not rival_has_all and each.found.exact_weights.max() >= _TELLING)
+    has_all = each.alike[each.is_content].all(axis=0)
+    is_telling = (each.found.exact_weights * each.exact[:, ranking.best]).max() >= _TELLING
+    return bool(is_telling and has_all[ranking.best] and not has_all[rivals].any())
 
 
 def _is_another_component(ranking: Ranking) -> bool:

@@ -33,6 +33,7 @@ def change_with(notes, words):
         pytest.param("when was LazyPurge introduced?", "Add the LazyPurge", id="addition"),
         pytest.param("is the LazyPurge bug fixed?", "Fix LazyPurge", id="fix"),
         pytest.param("are we affected by the sview deadlock", "sview", id="asking words"),
+        pytest.param("when was the sview hang fixed", "sview", id="a name and a synonym"),
         pytest.param("does Slurm have the fix for sreport rounding", "sreport", id="filler and the product's name"),
         pytest.param("[2024-01-09T22:15:03.870] error: agent queue drained twice on cn204", "agent", id="log line"),
     ],
