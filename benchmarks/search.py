@@ -114,7 +114,7 @@ def excerpts(notes: ProductNotes, cases: Sequence[Case], size: int) -> Iterator[
         keys = frozenset().union(*(case.keys for case in batch[::2]))
         answers = [change for change in notes.changes if key_of(change.text) in keys]
         changes = list(dict.fromkeys([*answers, *chance.sample(notes.changes, len(notes.changes))]))[:size]
-        yield [ProductNotes(notes.product, notes.releases, changes, ())], batch
+        yield [ProductNotes(notes.product, notes.releases, changes)], batch
 
 
 def fit_confidence(outcomes: Sequence[Outcome], without: int) -> dict[str, float]:

@@ -10,7 +10,7 @@ from handlers.configs.affects import affecting
 from handlers.configs.secrets import holds_secret, without_secrets
 from handlers.overview import nothing_loaded
 from handlers.question import Context, Question
-from handlers.routing.reading import read
+from handlers.routing.follow_ups import understand
 from handlers.routing.routes import answer_request
 from store.errors import RelbotError
 from store.limits import MAX_QUESTION_CHARS
@@ -80,9 +80,9 @@ def _run(command: Command, words: str, context: Context) -> Answer:
 
 
 def _ask(context: Context) -> Answer:
-    if (aside := _aside(context)) and aside.clusters and (request := read(aside)).about_site:
+    if (aside := _aside(context)) and aside.clusters and (request := understand(aside)).about_site:
         return replace(answer_request(request, aside), private=True)
-    return answer_request(read(context), context)
+    return answer_request(understand(context), context)
 
 
 def _ask_and_forget(context: Context) -> Answer:

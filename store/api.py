@@ -96,6 +96,7 @@ def _names(entry: Entry) -> Iterator[str]:
         words = re.findall(r"[a-z]+(?:_[a-z]+)+", entry.heading.lower() if path else entry.text.lower())
         if path and (endpoint := _ENDPOINT.match(path)):
             yield endpoint_name(endpoint[1])
+            yield from re.findall(r"\{(\w+)\}", endpoint[1])
         yield from {*(words if not path else ()), *(_leaf(each).lower() for each in (path, entry.api.new_path) if each)}
 
 

@@ -39,6 +39,8 @@ def versions_in(text: str, product: Product, releases: Releases, *, lenient: boo
         if version is None or _is_anothers(match, product):
             continue
         members = releases.in_series(version.series)
+        if version.series == (0, 0) and not releases.numbered(version):
+            continue  # a REST API's "v0.0.40"
         if members or (lenient and _looks_like(version, releases)):
             fullest = len((members or releases.finals())[-1].version.numbers)
             is_series = len(version.numbers) < fullest and not (version.is_prerelease or version.is_respin)
@@ -63,9 +65,9 @@ def _is_anothers(match: re.Match[str], product: Product) -> bool:
 
 
 def _looks_like(version: Version, releases: Releases) -> bool:
-    """Shaped like the product's newest version, and not an address or a REST API's "v0.0.40"."""
+    """Shaped like the product's newest version, and not an address."""
     newest = releases.latest()
-    if newest is None or version.series == (0, 0):
+    if newest is None:
         return False
     numbers, ours = version.numbers, newest.version.numbers
     return len(numbers) == len(ours) or (len(numbers) == 2 and abs(numbers[0] - ours[0]) <= 3)

@@ -9,6 +9,7 @@ from handlers.caveats import how_to_load, staleness
 from handlers.question import Context
 from handlers.questions.finding import find, found
 from handlers.questions.options import mentioning
+from handlers.questions.trouble import yes_if
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request
 from handlers.wording import Lines, change_lines, dated, dotted
@@ -37,7 +38,7 @@ def field_history(request: Request, context: Context) -> Answer | None:
     # "The jobs endpoint returns a 500" names one, but asks for a fix.
     if name is None or len(request.topic) > 7 or (request.has(Cue.FAULT) and not request.has(Cue.HISTORY)):
         return None
-    mentions = [] if name.startswith("/") or "_" not in name else mentioning(notes, [name])
+    mentions = mentioning(notes, [name]) if name.startswith("/") or "_" in name else []
     schemas = _SCHEMA.findall(request.text) or [each for each in _IDENTIFIER.findall(request.text) if each != name]
     versions = API_VERSION.findall(request.text)
     events = api.history(name, [*schemas, *versions]) or api.history(name, versions) or api.history(name)
@@ -71,7 +72,7 @@ def field_history(request: Request, context: Context) -> Answer | None:
         f" ({entry.scope})" if entry.scope else ""
     )
     return Answer(
-        "api", headline, (*blocks, *staleness(context, notes)), _verdict(request, main, events), matches=found(results)
+        "api", headline, (*blocks, *staleness(context, notes)), _verdict(request, name, events), matches=found(results)
     )
 
 
@@ -85,6 +86,8 @@ def _candidates(request: Request) -> list[str]:
 
 def _main_event(request: Request, events: list[Event], matches: Sequence[Change]) -> Event:
     """What the question describes or asks about; else a rename or move, which breaks clients; else the latest."""
+    asked_of = {each.version for each in request.asked}
+    events = [event for event in events if event.release.version in asked_of] or events
     written = [event for event in events if not _is_generated(event)]
     described = (event for change in matches[:3] for event in written if event.entries[0] in change.entries)
     asked = [action for action, words in _ASKED_ACTIONS.items() if re.search(words, request.text, re.I)]
@@ -95,16 +98,20 @@ def _main_event(request: Request, events: list[Event], matches: Sequence[Change]
     )
 
 
-def _verdict(request: Request, main: Event, events: list[Event]) -> Verdict:
-    """Only that a field had not been added yet, or has been and never touched since, is certain."""
+def _verdict(request: Request, name: str, events: list[Event]) -> Verdict:
+    """Only what happened to a field on the asked version's own series is certain: each API version has its own."""
     target = next(iter(request.asked), None)
-    if not (target and target.release) or target.is_series or request.has(Cue.REMOVAL) or len(events) > 1:
+    own = [each for each in events if target and each.release.version.series == target.version.series]
+    if not (target and own) or target.is_series:
         return "unknown"
-    if main.action != "added" or (
-        main.release.version.series != target.version.series and main.release.version < target.version
-    ):
-        return "unknown"
-    return "yes" if main.release.version <= target.release.version else "no"
+    past = [each.action for each in own if each.release.version <= target.version]
+    gone = any(action == "removed" or action.startswith(f"renamed from {name} ") for action in past)
+    if request.has(Cue.REMOVAL):
+        return yes_if(gone) if past and any(each.release.version == target.version for each in own) else "unknown"
+    if gone:
+        return request.verdict(True) if not any(map(_is_generated, own)) else "unknown"
+    is_new = len(request.topic) <= 4 and all(each.action == "added" for each in events)
+    return request.verdict(not past) if is_new else "unknown"
 
 
 def _is_generated(event: Event) -> bool:

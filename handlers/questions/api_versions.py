@@ -5,8 +5,8 @@ import re
 from handlers.answer import Answer, Block, Listing, Quote, note
 from handlers.caveats import how_to_load, missing_version, staleness
 from handlers.question import Context
-from handlers.questions.evidence import verdict_of
 from handlers.questions.finding import find, found
+from handlers.questions.trouble import yes_if
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
 from handlers.wording import listed
@@ -17,7 +17,7 @@ from store.notes import ProductNotes
 _WORDS = """
     added api apis appear appeared away call client clients data_parser deprecated endpoint endpoints expose exposes
     gone offer offers openapi parser plugin plugins provide provides removal remove removed rest retired serve served
-    serves ships slurmrestd speak speaks talk work works
+    serves ships slurmrestd speak speaks talk work working works
 """
 _ABOUT_VERSIONS = frozenset(_WORDS.split())
 
@@ -28,8 +28,10 @@ def about_api_versions(request: Request, context: Context) -> Answer | None:
     other = [
         w for w in request.topic if w.lower() not in _ABOUT_VERSIONS and not API_VERSION.fullmatch(_plugin_version(w))
     ]
-    lifetimes = notes.api.versions if not other else {}
-    if not lifetimes or len(request.targets) > 1:
+    # Beside a release and an API version, a stray plain word or two changes nothing.
+    is_chatty = named and request.of_version and len(other) <= 2 and not set(other) & set(request.names)
+    lifetimes = notes.api.versions if is_chatty or not other else {}
+    if not lifetimes or (len(request.targets) > 1 and not named):
         return None
     target = next(iter(request.asked), None)
     if target and target.release is None:
@@ -48,14 +50,16 @@ def about_api_versions(request: Request, context: Context) -> Answer | None:
         return Answer("api", life, tuple(blocks), matches=found(find(request, context)))
     serves = _serves(notes, lifetime, target.release)
     name = target.name(notes.product)
-    headline = {True: f"{name} serves", False: f"{name} does not serve", None: f"I cannot tell whether {name} serves"}[
-        serves
-    ]
+    headline = (
+        f"I cannot tell whether {name} serves"
+        if serves is None
+        else f"{name} {'serves' if serves else 'does not serve'}"
+    )
     if request.has(Cue.REMOVAL):
         entry = lifetime.deprecated if "deprecat" in request.text.lower() else lifetime.removed
-        verdict = verdict_of(entry.release.version <= target.release.version if entry else None)
+        verdict = yes_if(entry.release.version <= target.release.version if entry else None)
     else:
-        verdict = verdict_of(serves)
+        verdict = request.verdict(None if serves is None else not serves)
     return Answer("api", f"{headline} REST API v{version}", (note(f"{life}."), *blocks), verdict)
 
 
@@ -101,6 +105,11 @@ def _is_known_start(notes: ProductNotes, lifetime: Lifetime) -> bool:
 
 def _life(notes: ProductNotes, lifetime: Lifetime) -> str:
     came = "added" if _is_known_start(notes, lifetime) else "first seen"
-    parts = [f"{came} in {notes.product.title} {lifetime.first.version.series_label}"]
-    parts += [f"{e.kind} in {e.release.version.series_label}" for e in (lifetime.deprecated, lifetime.removed) if e]
-    return ", ".join(parts)
+    born = lifetime.first.version
+    parts = [f"{came} in {notes.product.title} {born if born.opens_series else born.series_label}"]
+    parts += [f"{each.kind} in {each.release.version}" for each in (lifetime.deprecated, lifetime.removed) if each]
+    served = [
+        each for each in notes.releases.series() if lifetime.removed and each < lifetime.removed.release.version.series
+    ]
+    last = f" (last served by {notes.releases.finals(served[-1])[0].version.series_label})" if served else ""
+    return ", ".join(parts) + last

@@ -1,20 +1,19 @@
 """What is in a release, what changed between two, and what a move would lose."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from handlers.answer import Answer, Block, Verdict, note, say
 from handlers.caveats import gaps, missing_version, staleness, unloaded
 from handlers.question import Context
-from handlers.questions.evidence import verdict_of
+from handlers.questions.mentions import naming, saying
 from handlers.questions.sections import assumptions, gravest, losses, sections
+from handlers.questions.trouble import yes_if
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
 from handlers.routing.targets import up_to_date
 from handlers.wording import dated, dotted, listed
-from store.model import Change, Kind, Release
-from store.search.words import terms
+from store.model import Change, Genre, Kind, Release
 from store.text import count
 
 
@@ -79,24 +78,26 @@ def between(request: Request, context: Context) -> Answer:
 def what_is_lost(request: Request, context: Context) -> Answer:
     notes, platform = request.notes, request.platform
     start, end = request.ends
-    # However it is put, the worry is about an upgrade unless it says otherwise.
-    if start.version > end.version and not (request.has(Cue.DOWNGRADE) or request.before(end).endswith(" to ")):
-        start, end = end, start
     if start.release is None or end.release is None:
         return missing_version(context, notes, end if start.release else start, "lost")
     move = notes.move(start.release, end.release, platform)
     lost, maybe = _wanted(request, move.lost), _wanted(request, move.maybe_lost)
     # What the start has is in its own series' notes; what the end has, in all up to it.
-    opening = notes.releases.in_series(min(start.version, end.version).series)[0]
-    missing = gaps(notes, opening.version, max(start.version, end.version))
+    oldest = notes.releases.in_series(min(start.version, end.version).series)[0]
+    missing = gaps(notes, oldest.version, max(start.version, end.version))
     trouble = True if lost else None if maybe or missing else False
     said = "may lose changes: the notes cannot tell" if trouble is None else f"loses {_counted(request, lost)}"
     blocks = losses(notes, lost, maybe, start.release, end.release, platform, 8)
+    if end.is_series and trouble is False and start.version < end.version:
+        opening = notes.releases.finals(end.version.series, platform)[0]
+        early = notes.move(start.release, opening, platform)
+        first = notes.first_closing(_wanted(request, early.lost + early.maybe_lost), opening, platform) or end.release
+        said += f", from {first.version} on"
     return Answer(
         "lost",
         f"Moving from {_way(request, start, end)} {said}",
         (*blocks, *_caveats(request, context, start, end, end.release), *missing),
-        verdict_of(trouble, inverted=request.has(Cue.SAFE) or "without" in request.text.lower()),
+        request.verdict(trouble),
         matches=tuple(gravest(lost)[:10]),
     )
 
@@ -113,35 +114,18 @@ def _caveats(request: Request, context: Context, start: Target, end: Target, rel
 
 def _any(request: Request, changes: Sequence[Change], missing: Sequence[Block]) -> Verdict:
     """A list answers a yes-or-no question only if that was "are there any ...?"."""
-    if not (re.search(r"\b(?:any\w*|there)\b", request.text, re.I) or request.has(Cue.SECURITY)) or request.has(
-        Cue.LOSES, Cue.SAFE
-    ):
-        return "unknown"
-    return verdict_of(True if changes else None if missing else False)
+    return yes_if(True if changes else None if missing else False) if request.has(Cue.ANY) else "unknown"
 
 
 def _wanted(request: Request, changes: Sequence[Change]) -> list[Change]:
     """Only the changes that the question asks for."""
     if request.has(Cue.SECURITY):
         return [change for change in changes if change.kind is Kind.SECURITY]
-    if names := [name.lower() for name in request.names]:
+    if names := request.names:
         # Several names are alternatives: "sacct and sreport".
-        pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, names))})(?![^\W_])")
-        return [change for change in changes if _says(change, names, pattern.search)]
-    wanted = terms(" ".join(request.about))
-    stems = [min(wanted, key=len)[:3]] if wanted else []
-    return (
-        [change for change in changes if _says(change, stems, lambda text: wanted <= terms(text))]
-        if wanted
-        else list(changes)
-    )
-
-
-def _says(change: Change, hints: Sequence[str], holds: Callable[[str], object]) -> bool:
-    """`hints` rule most changes out before the slower test."""
-    entry = change.entries[0]
-    text = f"{entry.scope} {entry.text}".lower()
-    return any(map(text.__contains__, hints)) and bool(holds(text))
+        named = set(naming(changes, names, any_of=True))
+        return [each for each in changes if each in named or (each.genre is Genre.API and request.has(Cue.API))]
+    return saying(changes, request.about) if request.about else list(changes)
 
 
 def _counted(request: Request, changes: Sequence[Change]) -> str:

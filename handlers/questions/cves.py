@@ -1,19 +1,23 @@
 """Where a CVE was fixed, and whether a version is exposed to it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from handlers.answer import Answer, Block, Line, Listing, Subject, note, say
 from handlers.caveats import end_of_life, gaps, missing_version, not_loaded, staleness
 from handlers.question import Context
-from handlers.questions.evidence import proof, reason, smallest_update, verdict_of, worst
+from handlers.questions.evidence import proof, reason, smallest_update
+from handlers.questions.trouble import worst, worst_first
 from handlers.routing.cues import Cue
+from handlers.routing.grammar import Sense
 from handlers.routing.request import Request, Target
 from handlers.routing.targets import site_targets
 from handlers.wording import listed, sentences
 from store.notes import ProductNotes
 from store.security import CveStanding, Exposure, cve_standing
 
+_PACKAGED = re.compile(r"\d(?:\+deb|ubuntu|\.el)\d")
 _SENTENCES = {
     Exposure.FIXED: "{name} has the fix for {cve}",
     Exposure.OPEN: "{name} is exposed to {cve}",
@@ -28,7 +32,7 @@ class _Finding:
     """One version and one CVE."""
 
     sentence: str
-    exposed: bool | None = None
+    trouble: bool | None = None
     advice: str = ""
     standing: CveStanding | None = None
 
@@ -50,17 +54,12 @@ def about_cves(request: Request, context: Context) -> Answer:
         return Answer("security", f"The loaded notes say nothing of {unknown}", silence, "unknown", "none")
     changes = tuple(dict.fromkeys(change for cve in known for change in notes.by_cve[cve]))
     proofs = [block for change in changes for block in proof(notes, change)]
-    asks = request.asked and not request.has(Cue.WHICH_RELEASE)
+    asks = request.asked and (request.yes_no or not request.has(Cue.WHICH_RELEASE))
     answer = _exposure(request, context, known, proofs) if asks else _where_fixed(request, context, known, proofs)
     if unknown:
         answer = replace(answer, headline=f"{answer.headline}; the notes say nothing of {unknown}", verdict="unknown")
     caveats = silence if unknown else staleness(context, notes)
     return replace(answer, blocks=(*answer.blocks, *caveats), matches=changes, subject=Subject(notes.product.name))
-
-
-def asks_for_trouble(request: Request) -> bool:
-    """Whether "yes" is the bad news: "is it exposed?" and "does it have CVE-...?", but not "is it patched?"."""
-    return request.has(Cue.EXPOSED, Cue.LACKS) or not request.has(Cue.FIX, Cue.SAFE, Cue.CLOSES)
 
 
 def _where_fixed(request: Request, context: Context, cves: Sequence[str], proofs: Sequence[Block]) -> Answer:
@@ -73,10 +72,10 @@ def _where_fixed(request: Request, context: Context, cves: Sequence[str], proofs
     named = [target for target in request.asked if not target.cluster]
     targets = [*named, *site_targets(notes, context.clusters)]
     blocks = list(proofs)
-    wants_verdict = request.has(Cue.EXPOSED, Cue.WE, Cue.SAFE, Cue.LACKS) or bool(request.topic)
+    wants_verdict = request.of_fault or request.has(Cue.WE) or bool(request.topic)
     if targets:
         blocks.append(Listing("", [_find(notes, cve, target).line for target in targets for cve in cves]))
-    elif wants_verdict and request.has(Cue.YES_NO):
+    elif wants_verdict and request.yes_no:
         blocks.append(say("Name a version for a yes or no. I speak of clusters only to admins and in team channels."))
     return Answer("security", sentences(said), tuple(blocks), "unknown" if wants_verdict else None)
 
@@ -85,9 +84,7 @@ def _exposure(request: Request, context: Context, cves: Sequence[str], proofs: S
     notes, target = request.notes, request.asked[0]
     if len(request.asked) == 1 and target.release is None:
         return missing_version(context, notes, target, "security", *proofs)
-    findings = [_find(notes, cve, each) for each in request.asked for cve in cves]
-    # The worst first, so that the headline never reassures while something below it is open.
-    findings.sort(key=lambda finding: (True, None, False).index(finding.exposed))
+    findings = worst_first(_find(notes, cve, each) for each in request.asked for cve in cves)
     blocks, first = list(proofs), findings[0]
     if len(findings) > 1:
         blocks.append(Listing("", [finding.line for finding in findings], shown=10))
@@ -95,11 +92,14 @@ def _exposure(request: Request, context: Context, cves: Sequence[str], proofs: S
         blocks += [say(first.advice)] if first.advice else []
         blocks.append(note(*reason(notes, first.standing.change, target.release, first.standing.presence)))
         blocks += end_of_life(context, notes, target.release)
-    trouble = worst(finding.exposed for finding in findings)
-    # It certainly lacks the fix, even where that may not leave it exposed.
-    if first.standing and first.standing.exposure is Exposure.UNLISTED and request.has(Cue.FIX):
-        trouble = trouble if request.has(Cue.EXPOSED, Cue.LACKS) else True
-    verdict = verdict_of(trouble, inverted=not asks_for_trouble(request))
+    if first.trouble and _PACKAGED.search(request.text):
+        blocks.append(
+            note("That is upstream's release. A distribution's package may carry the fix: see its changelog.")
+        )
+    # Where no fix is listed for a series, it certainly lacks one, even if that may not leave it exposed.
+    lacks = any(each.standing and each.standing.exposure is Exposure.UNLISTED for each in findings)
+    asks_for_fix = request.sense is Sense.GOOD and not request.of_fault
+    verdict = request.verdict(True if lacks and asks_for_fix else worst(each.trouble for each in findings), Sense.BAD)
     return Answer("security", sentences([finding.sentence for finding in findings]), tuple(blocks), verdict)
 
 

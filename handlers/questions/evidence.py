@@ -1,8 +1,8 @@
 """A change and its proof: the entry, where it came out, and whether a version has it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from handlers.answer import Block, Code, Line, Link, Listing, Quote, Span, Verdict, note, say
+from handlers.answer import Block, Code, Line, Link, Listing, Quote, Span, note, say
 from handlers.routing.request import Target
 from handlers.wording import change_line, dated, dotted, entry_words, listed, release_label
 from store.model import Change, Kind, Release
@@ -10,16 +10,6 @@ from store.notes import ProductNotes
 from store.presence import Basis, Presence
 
 REMEDIES = (Kind.FIX, Kind.SECURITY)
-
-
-def verdict_of(fact: bool | None, *, inverted: bool = False) -> Verdict:
-    return "unknown" if fact is None else "yes" if fact != inverted else "no"
-
-
-def worst(troubles: Iterable[bool | None]) -> bool | None:
-    """One sure trouble is enough for a yes, and one doubt rules out a no."""
-    found = set(troubles)
-    return True if True in found else None if None in found else False
 
 
 def noun_for(change: Change) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from handlers.answer import Answer, Block, Line, Listing, Note, Suggestion, note
 from handlers.caveats import gaps, not_loaded, staleness
 from handlers.question import Context
-from handlers.questions.options import mentioning, option_names
+from handlers.questions.options import is_only_an_option, mentioning, option_names
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
 from handlers.wording import change_line, listed
@@ -21,9 +21,10 @@ def find(request: Request, context: Context, without: Sequence[Target] = ()) -> 
     if request.change:
         return Results((Hit(request.change, 0.0),), "sure", equals=1)
     text = request.text
-    for target in reversed([each for each in request.targets if each.span != (0, 0)]):
-        hint = "" if target in without or target.is_latest else target.label
-        text = text[: target.span[0]] + hint + text[target.span[1] :]
+    for target in reversed(request.targets):
+        if target.span:
+            hint = "" if target in without or target.is_latest else target.label
+            text = text[: target.span[0]] + hint + text[target.span[1] :]
     runs = frozenset(each.product for cluster in context.clusters for each in cluster.installations)
     query, searcher = Query(text, request.products, runs), context.library.searcher
     results = searcher.search(query)
@@ -38,13 +39,9 @@ def find(request: Request, context: Context, without: Sequence[Target] = ()) -> 
 
 def _by_name(request: Request) -> Results | None:
     """A question that is nothing but an option's name, which only one entry has, can mean only that entry."""
-    names = option_names(request)
-    mentions = mentioning(request.notes, names) if names and len(names) == len(request.topic) else []
-    return (
-        Results((Hit(mentions[0], 0.0),), "sure", equals=1)
-        if len(mentions) == 1 and not request.has(Cue.FAULT, Cue.REMOVAL)
-        else None
-    )
+    is_plain = is_only_an_option(request) and not request.has(Cue.REMOVAL)
+    mentions = mentioning(request.notes, option_names(request)) if is_plain else []
+    return Results((Hit(mentions[0], 0.0),), "sure", equals=1) if len(mentions) == 1 else None
 
 
 def found(results: Results) -> tuple[Change, ...]:

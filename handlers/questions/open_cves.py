@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from handlers.answer import Answer, Block, Code, Line, Listing, Strong, note, say
 from handlers.caveats import end_of_life, gaps, missing_version, staleness
 from handlers.question import Context
-from handlers.questions.cves import asks_for_trouble
-from handlers.questions.evidence import verdict_of, worst
+from handlers.questions.trouble import worst, worst_first
 from handlers.routing.cues import Cue
+from handlers.routing.grammar import Sense
 from handlers.routing.request import Request, Target
 from handlers.routing.targets import clusters_in, site_targets
 from handlers.wording import change_lines, release_label, sentences
@@ -27,7 +27,7 @@ _REMARKS = {
 @dataclass(frozen=True, slots=True)
 class _Report:
     headline: str
-    exposed: bool | None = None
+    trouble: bool | None = None
     blocks: Sequence[Block] = ()
     fixes: Sequence[Change] = ()
 
@@ -40,20 +40,20 @@ def open_cves(request: Request, context: Context) -> Answer:
         return missing_version(context, notes, targets[0], "security")
     subjects = _subjects(request, context)
     shown = 8 if len(subjects) == 1 else 3
-    reports = [*(_report(*subject, context, shown) for subject in subjects), *_unread(request, context)]
-    reports.sort(key=lambda report: (True, None, False).index(report.exposed))
+    reports = worst_first([*(_report(*subject, context, shown) for subject in subjects), *_unread(request, context)])
     blocks = [block for each in reports for block in (say(Strong(each.headline)), *each.blocks)[len(reports) == 1 :]]
     doubts = dict.fromkeys(
         doubt
         for notes, target in subjects
         for doubt in (*gaps(notes, target.version), *staleness(context, notes, even_files=True))
     )
-    trouble = worst([*(report.exposed for report in reports), None if doubts else False])
+    trouble = worst([*(report.trouble for report in reports), None if doubts else False])
     return Answer(
         "security",
         sentences([report.headline for report in reports]),
         (*blocks, *doubts),
-        verdict_of(trouble, inverted=not (asks_for_trouble(request) or request.has(Cue.LOSES))),
+        request.verdict(trouble, Sense.BAD),
+        about_site=any(target.cluster for _, target in subjects),
         matches=tuple(dict.fromkeys(fix for report in reports for fix in report.fixes)),
     )
 

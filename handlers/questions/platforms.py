@@ -1,73 +1,67 @@
 """For products that ship a pack for each platform: whom a pack is for, and which carry a warning."""
 
-from handlers.answer import Answer, Block, Listing, Quote, note, say
+import re
+from collections.abc import Sequence
+
+from handlers.answer import Answer, Block, Listing, Quote, Verdict, note, say
 from handlers.caveats import missing_version, staleness
 from handlers.question import Context
-from handlers.questions.evidence import verdict_of
+from handlers.questions.trouble import yes_if
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
 from handlers.wording import change_lines, dated, dotted, listed
-from store.model import Change, Kind
+from store.model import Change, Release
 from store.notes import ProductNotes
-from store.notices import DO_NOT_INSTALL, MANDATORY
+from store.notices import DO_NOT_INSTALL, MANDATORY, warns_off
 from store.search.words import terms
 
 
 def about_packs(request: Request, context: Context) -> Answer | None:
     target = next((each for each in request.asked if not each.is_series), None)
     if target is None:
-        return _warnings(request, context) if request.has(Cue.NOTICES) else None
-    about_fit = request.has(Cue.PLATFORMS, Cue.NOTICES, Cue.INSTALL) or (
-        request.has(Cue.YES_NO) and not request.has(Cue.FIX, Cue.FAULT)
-    )
-    if (
-        not about_fit
-        or request.has(Cue.LATEST, Cue.CHANGES)
-        or (request.has(Cue.DATE) and not request.has(Cue.PLATFORMS))
-    ):
+        return _warnings(request, context) if request.has(Cue.NOTICES) and request.is_bare else None
+    asks_fit = request.yes_no and not (request.topic or request.has(Cue.FIX, Cue.FAULT, Cue.DATE, Cue.CHANGES))
+    if not (asks_fit or request.has(Cue.INSTALL) or (request.has(Cue.PLATFORMS, Cue.NOTICES) and request.is_bare)):
         return None
-    return _fit(request, context, target)
-
-
-def _fit(request: Request, context: Context, target: Target) -> Answer:
-    notes, title = request.notes, request.notes.product.platform_title
+    notes = request.notes
     packs = notes.releases.numbered(target.version)
     if not packs:
         return missing_version(context, notes, target, "platform")
-    name = f"{notes.product.title} {packs[0].version}"
-    notices = list(dict.fromkeys(c for pack in packs for c in notes.changes_in(pack) if c.kind is Kind.NOTICE))
-    platforms = [title(pack.platform) for pack in packs if pack.platform]
-    headline = (
-        f"{name} is for {listed(platforms)} only" if len(platforms) == len(packs) else f"{name} is for every platform"
-    )
-    blocks: list[Block] = [
-        *(Quote(notice.text) for notice in notices),
-        note(*dotted(dated(notes, pack) for pack in packs)),
-    ]
+    notices = notes.notices.among([change for pack in packs for change in notes.changes_in(pack)])
+    blocks: list[Block] = [*(Quote(each.text) for each in notices), note(*dotted(dated(notes, each) for each in packs))]
     if target.platform and target.release is None:
         nearest = listed(dated(notes, each) for each in notes.releases.nearest(target.version, target.platform))
-        return Answer(
-            "platform",
-            f"{headline}, not {title(target.platform)}",
-            (*blocks, say(f"Nearest for {title(target.platform)}: {nearest}.")),
+        blocks.append(say(f"Nearest for {notes.product.platform_title(target.platform)}: {nearest}."))
+    said, verdict = _fit(request, target, packs, notices)
+    return Answer("platform", f"{notes.product.title} {packs[0].version} {said}", tuple(blocks), verdict)
+
+
+def _fit(request: Request, target: Target, packs: Sequence[Release], notices: Sequence[Change]) -> tuple[str, Verdict]:
+    title = request.notes.product.platform_title
+    platforms = [title(pack.platform) for pack in packs if pack.platform]
+    is_general = len(platforms) < len(packs)
+    whom = "is for every platform" if is_general else f"is for {listed(platforms)} only"
+    if target.platform and target.release is None:
+        return f"{whom}, not {title(target.platform)}", request.verdict(True)
+    if asked := re.search(r"mandatory|required|optional", request.text, re.I):
+        mandatory = any(MANDATORY.search(n.text) and _concerns(request.notes, n, target.platform) for n in notices)
+        said = f"is {'' if mandatory else 'not '}marked mandatory" + (
+            f" for {title(target.platform)}" if target.platform else ""
+        )
+        return said, yes_if(mandatory != (asked[0].lower() == "optional"))
+    if warnings := [notice.text for notice in notices if warns_off(notice)]:
+        # The notice has a condition. If the question repeats it, and does not deny it, the asker meets it.
+        meets = terms(" ".join(request.topic)) & terms(" ".join(warnings)) and not terms(request.text) & {
             "no",
-        )
-    if MANDATORY.search(request.text):
-        mandatory = [
-            each for each in notices if MANDATORY.search(each.text) and _concerns(notes, each, target.platform)
-        ]
-        whom = f" for {title(target.platform)}" if target.platform else ""
-        headline = f"{name} is {'' if mandatory else 'not '}marked mandatory{whom}"
-        return Answer("platform", headline, tuple(blocks), "yes" if mandatory else "no")
-    if forbidden := [notice.text for notice in notices if DO_NOT_INSTALL.search(notice.text)]:
-        # The notice has a condition. If the question repeats it, the asker meets it.
-        applies = terms(" ".join(request.topic)) & terms(" ".join(forbidden)) and not request.has(Cue.DENIAL)
-        verdict = verdict_of(
-            True if applies or request.has(Cue.NOTICES) else None, inverted=not request.has(Cue.NOTICES)
-        )
-        return Answer("platform", f'{name} carries a "do not install" notice', tuple(blocks), verdict)
-    fits = (target.platform or len(platforms) < len(packs)) and not request.has(Cue.SAFE, Cue.NOTICES)
-    return Answer("platform", headline, tuple(blocks), "yes" if fits else "unknown")
+            "not",
+            "without",
+        }
+        verdict = "yes" if request.has(Cue.NOTICES) else request.verdict(True if meets else None)
+        return 'carries a "do not install" notice', verdict
+    if request.has(Cue.ONLY) and target.platform:
+        return whom, yes_if(platforms == [title(target.platform)])
+    knows = (target.platform or is_general) and not (request.topic or request.of_fault or request.has(Cue.NOTICES))
+    return whom, request.verdict(False if knows else None)
 
 
 def _warnings(request: Request, context: Context) -> Answer:
@@ -77,22 +71,11 @@ def _warnings(request: Request, context: Context) -> Answer:
     notices = [notice for notice in notes.notices.all if _concerns(notes, notice, platform)]
     found = {label: [notice for notice in notices if pattern.search(notice.text)] for label, pattern in kinds.items()}
     whom = f" for {notes.product.platform_title(platform)}" if platform else ""
-    sentences = [
-        f"{label}: {listed(c.entries[0].release.version for c in changes) or 'none'}"
-        for label, changes in found.items()
-    ]
-    shown = [change for changes in found.values() for change in changes]
-    blocks: tuple[Block, ...] = (
-        Listing("", change_lines(shown), shown=10),
-        *staleness(context, notes, even_files=True),
-    )
-    return Answer(
-        "platform",
-        f"{notes.product.title} packs{whom} {'; '.join(sentences)}",
-        blocks,
-        "yes" if shown else "unknown",
-        matches=tuple(shown),
-    )
+    said = [f"{label}: {listed(c.entries[0].release.version for c in found[label]) or 'none'}" for label in found]
+    shown = tuple(change for changes in found.values() for change in changes)
+    blocks: tuple[Block, ...] = (Listing("", change_lines(shown), 10), *staleness(context, notes, even_files=True))
+    headline = f"{notes.product.title} packs{whom} {'; '.join(said)}"
+    return Answer("platform", headline, blocks, "yes" if shown else "unknown", matches=shown)
 
 
 def _concerns(notes: ProductNotes, notice: Change, platform: str | None) -> bool:

@@ -9,8 +9,8 @@ from handlers.caveats import gaps, staleness
 from handlers.question import Context
 from handlers.questions.contains import judge
 from handlers.questions.when import tell
-from handlers.routing.cues import Cue
 from handlers.routing.request import Request
+from handlers.wording import listed
 from store.ancestry import Ancestry
 from store.commits import Commit
 from store.model import Change, Entry, Genre, Kind, Release, Source
@@ -20,30 +20,38 @@ from store.versions import UNRELEASED
 
 def about_reference(request: Request, context: Context) -> Answer | None:
     for notes in dict.fromkeys([request.notes, *(() if request.products or request.targets else context.library)]):
-        if changes := _changes(request, context, notes):
-            request = replace(request, notes=notes)
-            asks = request.asked and request.has(Cue.OF_VERSION, Cue.YES_NO) and not request.has(Cue.WHICH_RELEASE)
-            return (
-                judge(request, context, changes)
-                if asks
-                else replace(tell(request, context, changes), intent="reference")
-            )
+        found = {
+            f"ticket {each}": _changes(notes, context.store.commits.citing(notes.product, each), each)
+            for each in request.tickets
+        }
+        found |= {
+            f"commit {each}": _changes(notes, context.store.commits.starting_with(notes.product, each))
+            for each in request.commits
+        }
+        if changes := list(dict.fromkeys(change for each in found.values() for change in each)):
+            answer = _tell_or_judge(replace(request, notes=notes), context, changes)
+            if unknown := listed(cited for cited, each in found.items() if not each):
+                return replace(answer, headline=f"{answer.headline}; I found no {unknown}", verdict="unknown")
+            return answer
     if len(request.topic) > 2:
         return None  # a log line's hexadecimal word, or a report that cites a ticket in passing
-    cited = f"ticket {request.tickets[0]}" if request.tickets else f"commit {request.commits[0]}"
     caveats = (*gaps(request.notes), *staleness(context, request.notes, even_files=True))
-    return Answer("reference", f"I found no {cited} in the notes or their commits", caveats, "unknown", "none")
+    return Answer(
+        "reference", f"I found no {listed(found, 'or')} in the notes or their commits", caveats, "unknown", "none"
+    )
 
 
-def _changes(request: Request, context: Context, notes: ProductNotes) -> list[Change]:
-    """The changes that the notes list for the reference. Failing those, its commits stand in for them."""
-    product, stored = notes.product, context.store.commits
-    commits = [commit for ticket in request.tickets for commit in stored.citing(product, ticket)]
-    commits += [commit for prefix in request.commits for commit in stored.starting_with(product, prefix)]
-    cited = [*request.tickets, *(commit.sha for commit in commits)]
-    listed = dict.fromkeys(change for reference in cited for change in notes.by_reference.get(reference, ()))
-    if listed:
-        return list(listed)
+def _tell_or_judge(request: Request, context: Context, changes: Sequence[Change]) -> Answer:
+    if request.asked and request.yes_no:
+        return judge(request, context, changes, needs_all=True)
+    return replace(tell(request, context, changes), intent="reference")
+
+
+def _changes(notes: ProductNotes, commits: Sequence[Commit], ticket: str = "") -> list[Change]:
+    """The changes that the notes list for a reference. Failing those, its commits stand in for them."""
+    cited = [ticket, *(commit.sha for commit in commits)]
+    if changes := dict.fromkeys(change for reference in cited for change in notes.by_reference.get(reference, ())):
+        return list(changes)
     families = defaultdict(list)
     for commit in commits:
         families[commit.family].append(commit)

@@ -3,8 +3,7 @@
 from handlers.answer import Answer, Block, Line, Listing, note
 from handlers.caveats import gaps, missing_version, staleness
 from handlers.question import Context
-from handlers.questions.evidence import verdict_of
-from handlers.routing.cues import Cue
+from handlers.routing.grammar import Sense
 from handlers.routing.request import Request
 from handlers.wording import Lines, entry_words, release_label
 from store.model import Change, Release
@@ -43,7 +42,7 @@ def known_regressions(request: Request, context: Context) -> Answer:
     blocks: list[Block] = [each for each in lists if each.items]
     blocks.append(note("Only fixes that name the release they blame are counted. Most do not, so there may be others."))
     blocks += [*gaps(notes, release.version), *staleness(context, notes, even_files=True)]
-    verdict = verdict_of(True if total or exposed else None, inverted=request.has(Cue.SAFE))
+    verdict = request.verdict(True if total or (exposed and request.sense is Sense.GOOD) else None, Sense.BAD)
     return Answer("regressions", headline, tuple(blocks), verdict, matches=tuple(own + older)[:10])
 
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from handlers.answer import Answer, Block, Line, Listing, note, say
 from handlers.caveats import known_until, missing_version, staleness, unloaded
 from handlers.question import Context
-from handlers.questions.evidence import verdict_of, worst
-from handlers.routing.cues import Cue
+from handlers.questions.trouble import worst, yes_if
 from handlers.routing.request import Request, Target
 from handlers.wording import behind_phrase, dated, listed, sentences, support_phrase
 from store.model import Release
@@ -28,7 +27,7 @@ def dates(request: Request, context: Context) -> Answer:
         last = notes.releases.latest(release.version.series)
         ending = f" The latest release of its series is {dated(notes, last)}." if last else ""
         blocks.append(say(f"The notes have a heading for {release.version}, but upstream has no such release.{ending}"))
-    verdict = verdict_of(firsts[0].released if len(firsts) == 1 else _is_in_order(request, firsts))
+    verdict = yes_if(firsts[0].released if len(firsts) == 1 else _is_in_order(request, firsts))
     return Answer(
         "date", sentences([_came_out(notes, each) for each in packs]), (*blocks, *staleness(context, notes)), verdict
     )
@@ -57,8 +56,7 @@ def latest(request: Request, context: Context) -> Answer:
         *staleness(context, notes, even_files=True),
     ]
     behind = worst([*(bool(later) for _, later in own), None if doubts or not own else False])
-    asks_if_behind = any(word in request.text.lower() for word in ("behind", "outdated"))
-    return Answer("latest", headline, (*blocks, *doubts), verdict_of(behind, inverted=not asks_if_behind))
+    return Answer("latest", headline, (*blocks, *doubts), request.verdict(behind))
 
 
 def support(request: Request, context: Context) -> Answer:
@@ -84,7 +82,7 @@ def support(request: Request, context: Context) -> Answer:
             return missing_version(context, notes, target, "support")
         said.append(f"support for {target.name(notes.product)} {support_phrase(end, today)}")
         ended.append(end < today)
-    verdict = verdict_of(any(ended), inverted=not request.has(Cue.RETIRED))
+    verdict = request.verdict(any(ended))
     return Answer("support", "S" + sentences(said)[1:], blocks, verdict)
 
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from handlers.answer import Answer, Block, Listing, Paragraph, Subject, Verdict, say
 from handlers.caveats import not_loaded, staleness
 from handlers.question import Context
-from handlers.questions.evidence import REMEDIES, proof, reverted_in, target_lines, verdict_of
+from handlers.questions.evidence import REMEDIES, proof, reverted_in, target_lines
 from handlers.questions.finding import equals, find, found, other_matches, repairs, unsure
+from handlers.questions.trouble import yes_if
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request
 from handlers.routing.targets import site_targets
@@ -64,13 +65,10 @@ def tell(request: Request, context: Context, changes: Sequence[Change]) -> Answe
     if len(changes) > _IN_FULL:
         blocks.append(Listing("Also", change_lines(changes[_IN_FULL:]), shown=3))
     if request.has(Cue.REVERTED) and not any(change.reverted or change.kind is Kind.REVERT for change in changes):
-        blocks.append(
-            say(
-                "I know of no revert of it."
-                if changes[0].shipped
-                else "Without its git history I cannot rule out a revert."
-            )
+        known = (
+            "I know of no revert of it." if changes[0].shipped else "Without git history, I cannot rule out a revert."
         )
+        blocks.append(say(known))
     return Answer(
         "when",
         _headline(notes, changes),
@@ -90,15 +88,13 @@ def _is_seen_despite_fix(request: Request, notes: ProductNotes, change: Change) 
 
 def _verdict(request: Request, notes: ProductNotes, change: Change) -> Verdict | None:
     if not request.has(Cue.REVERTED):
-        return "unknown" if request.has(Cue.EXPOSED, Cue.WE, Cue.OF_VERSION) else None
+        return "unknown" if request.of_fault or request.has(Cue.WE) else None
     # "Was it reverted in 23.02.5?", but not "was the change in 23.02.3 reverted?".
-    asked = next(
-        (t for t in request.asked if t.cluster or re.search(r"(?:ed|out|back|done) (?:in|by) $", request.before(t))),
-        None,
-    )
+    by_then = re.search(r"(?:reverted|out|back|undone) (?:in|by|on) ", request.text)
+    release = next((each.release for each in reversed(request.asked) if by_then), None)
     if change.kind is Kind.REVERT:
-        return verdict_of(notes.judge.presence(change, asked.release).has if asked and asked.release else True)
-    return verdict_of(not asked or change.reverted.contains(asked.version)) if change.reverted else "unknown"
+        return yes_if(notes.judge.presence(change, release).has if release else True)
+    return yes_if(not release or change.reverted.contains(release.version)) if change.reverted else "unknown"
 
 
 def _headline(notes: ProductNotes, changes: Sequence[Change]) -> str:

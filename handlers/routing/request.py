@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from handlers.answer import Verdict
 from handlers.routing.cues import Cue
+from handlers.routing.grammar import Role, Sense
 from store.catalog.product import Product
 from store.model import Change, Release
 from store.notes import ProductNotes
@@ -12,10 +14,6 @@ from store.versions import Version
 _IDENTIFIER = re.compile(r".[A-Z]|[_/.]")
 _TOPIC_MARK = r"\b(?:in|for|about|on|regarding|to|with|affecting|touching|around|concerning)(?: the)? {0}\b"
 _TOPIC_MARK += r"|\b{0}[- ](?:related|fixes|changes|bugs)\b"
-_RANGE_LINK = re.compile(r"\b(?:to|and|vs|versus|or|from|over|through|until|since|than|with)\b", re.I)
-_NAMES_START = re.compile(
-    r"\b(?:(?<!missing )from|over|since|than|compared (?:to|with)|(?:are|we're|am|i'm) on|running) (?:\w+ )?$", re.I
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +23,8 @@ class Target:
     version: Version
     release: Release | None  # None if the notes lack it; for a series, its latest
     platform: str | None = None
-    span: tuple[int, int] = (0, 0)
+    span: tuple[int, int] | None = None  # None for a cluster that "we" stands for
+    role: Role = Role.OTHER
     is_series: bool = False
     is_latest: bool = False  # the question said "latest", not this number
     cluster: str = ""
@@ -49,6 +48,10 @@ class Request:
     topic: tuple[str, ...]  # the words that say what it is about, without those that frame the question
     targets: tuple[Target, ...] = ()  # as they stand in the text
     asked: tuple[Target, ...] = ()  # those that a yes or no would be about
+    yes_no: bool = False
+    of_version: bool = False  # it asks for a yes or no about `asked`, and is not a report that happens to name one
+    sense: Sense = Sense.UNCLEAR
+    of_fault: bool = False  # it asks whether the trouble is there, not whether its fix is
     platform: str | None = None
     products: frozenset[str] = frozenset()  # the loaded products that it points to
     unloaded: tuple[Product, ...] = ()  # products that it names, of which nothing is loaded
@@ -60,8 +63,12 @@ class Request:
     def has(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
 
-    def before(self, target: Target) -> str:
-        return self.text[: target.span[0]]
+    def verdict(self, trouble: bool | None, plain: Sense = Sense.GOOD) -> Verdict:
+        """Bad news or good, as a yes or no to the question as worded. `plain` is what merely "having it" is."""
+        sense = plain if self.sense is Sense.PLAIN else self.sense
+        if trouble is None or sense is Sense.UNCLEAR:
+            return "unknown"
+        return "yes" if trouble == (sense is Sense.BAD) else "no"
 
     @property
     def about_site(self) -> bool:
@@ -85,17 +92,13 @@ class Request:
         return list(self.topic) if marked else []
 
     @property
-    def is_range(self) -> bool:
-        """Whether its versions are joined as the ends of something: "A to B", "between A and B"."""
-        if len(self.targets) < 2 or self.targets[-1].span == (0, 0):
-            return False
-        between = self.text[self.targets[0].span[1] : self.targets[-1].span[0]]
-        return between == " " or (len(between.split()) <= 4 and bool(_RANGE_LINK.search(between)))
-
-    @property
     def ends(self) -> tuple[Target, Target]:
-        """Where a move starts and ends. "To B from A" and "what does B have over A" name the end first."""
-        first, last = self.targets[0], self.targets[-1]
-        if bool(first.cluster) != bool(last.cluster):
-            return (first, last) if first.cluster else (last, first)
-        return (last, first) if _NAMES_START.search(self.before(last)) else (first, last)
+        """Where a move starts and ends. If the words do not say, it starts at a cluster, or at the lower number."""
+        targets = [each for each in self.targets if each.role is not Role.SKIPPED]
+        targets = sorted(
+            targets if len(targets) > 1 else self.targets, key=lambda each: (not each.cluster, each.version)
+        )
+        end = next((each for each in reversed(targets) if each.role is Role.END), None)
+        starts = [each for each in targets if each is not end]
+        start = next((each for each in starts if each.role is Role.START), starts[0])
+        return start, end or [each for each in targets if each is not start][-1]

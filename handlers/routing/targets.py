@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, zip_longest
 
 from handlers.routing.cues import FRAME
+from handlers.routing.grammar import Role
 from handlers.routing.request import Target
 from store.catalog.product import Product
 from store.classify import cves_in
@@ -50,7 +52,7 @@ def _stands_alone(match: re.Match[str]) -> bool:
     return before not in ("a", "the", "per", "each", "one") and (following in FRAME or not topic(following))
 
 
-def cluster_target(notes: ProductNotes, cluster: Cluster, span: tuple[int, int] = (0, 0)) -> Target | None:
+def cluster_target(notes: ProductNotes, cluster: Cluster, span: tuple[int, int] | None = None) -> Target | None:
     """The version of this product that a cluster runs, if it runs it."""
     for each in cluster.installations:
         if each.product == notes.product.name and (version := notes.product.version(each.version)):
@@ -71,29 +73,37 @@ def up_to_date(notes: ProductNotes, start: Target) -> Target | None:
         notes.releases.latest(series, start.platform) for series in (start.version.series, None)[notes.product.linear :]
     )
     end = next((each for each in ends if each and each.version > start.version), None)
-    return Target(end.version, end, start.platform, (start.span[1],) * 2, is_latest=True) if end else None
+    return Target(end.version, end, start.platform, role=Role.END, is_latest=True) if end else None
 
 
-def targets_in(
-    text: str, notes: ProductNotes, clusters: Sequence[Cluster], platform: str | None, *, lenient: bool
-) -> list[Target]:
-    releases = notes.releases
-    named = (cluster_target(notes, cluster, match.span()) for cluster, match in clusters_in(text, clusters))
-    found = [target for target in named if target]
-    platform = platform or next((target.platform for target in found), None)
-    for mention in versions_in(text, notes.product, releases, lenient=lenient):
+def targets_in(text: str, notes: ProductNotes, clusters: Sequence[Cluster], *, lenient: bool) -> list[Target]:
+    """In the order of the text."""
+    product, releases = notes.product, notes.releases
+    found = {
+        match.start(): cluster_target(notes, cluster, match.span()) for cluster, match in clusters_in(text, clusters)
+    }
+    usual = next(chain(product.platforms_in(text), (each.platform for each in found.values() if each)), None)
+    mentions = versions_in(text, product, releases, lenient=lenient)
+    for mention, following in zip_longest(mentions, mentions[1:]):
         span, version = (mention.start, mention.end), mention.version
+        # "5.1.0.14 for AIX or 5.1.0.13 for POWER"
+        platform = next(iter(product.platforms_in(text[mention.end : following.start if following else None])), usual)
+        latest = releases.latest(version.series, platform)
         if not mention.is_series:
-            found.append(Target(version, releases.find(version, platform), platform, span=span))
-        elif (latest := releases.latest(version.series, platform)) and _LATEST_BEFORE.search(text, 0, mention.start):
-            found.append(Target(latest.version, latest, platform, span, is_latest=True))
+            found[span[0]] = Target(version, releases.find(version, platform), platform, span)
+        elif latest and _LATEST_BEFORE.search(text, 0, mention.start):
+            found[span[0]] = Target(latest.version, latest, platform, span, is_latest=True)
         else:
-            found.append(Target(latest.version if latest else version, latest, platform, span, is_series=True))
+            found[span[0]] = Target(latest.version if latest else version, latest, platform, span, is_series=True)
     # "The latest 23.11" has been read above.
-    match, newest = _LATEST.search(text), releases.latest(None, platform)
-    if match and newest and not any(each.is_latest or 0 <= each.span[0] - match.end() < 12 for each in found):
-        found.append(Target(newest.version, newest, platform, match.span(1), is_latest=True))
-    return sorted(found, key=lambda target: target.span)
+    match, newest = _LATEST.search(text), releases.latest(None, usual)
+    if (
+        match
+        and newest
+        and not any(0 <= mention.start - match.end() < 25 and mention.is_series for mention in mentions)
+    ):
+        found[match.start(1)] = Target(newest.version, newest, usual, match.span(1), is_latest=True)
+    return [target for _, target in sorted(found.items()) if target]
 
 
 def likeliest_product(text: str, library: Library, clusters: Sequence[Cluster]) -> tuple[ProductNotes, set[str]]:

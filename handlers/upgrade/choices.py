@@ -5,9 +5,11 @@ from dataclasses import replace
 from handlers.answer import Answer, Code, Strong, Suggestion, say
 from handlers.caveats import missing_version, staleness
 from handlers.question import Context
+from handlers.routing.cues import Cue
+from handlers.routing.grammar import Role
 from handlers.routing.request import Request, Target
 from handlers.routing.targets import site_targets
-from handlers.upgrade.plan import plan, support_ends, with_checklist
+from handlers.upgrade.plan import plan, support_ends, window_of, with_checklist
 from handlers.wording import dated, listed
 from store.hops import hops, smallest_safe_update
 from store.model import Release
@@ -18,9 +20,10 @@ from store.text import count
 def plan_upgrade(request: Request, context: Context) -> Answer:
     notes, targets = request.notes, request.targets
     clusters = [target for target in targets if target.cluster]
-    only_goal = len(targets) == 1 and not clusters and "to" in request.before(targets[0]).lower().split()[-2:]
-    if not targets or only_goal or len(clusters) > 1:
-        return _from_where(request, context)
+    if len(targets) == 1 and targets[0].role is Role.END and request.has(Cue.DIRECT, Cue.WHICH_RELEASE):
+        return _accepted(request, context, targets[0])
+    if not targets or len(clusters) > 1 or (len(targets) == 1 and targets[0].role is Role.END and not clusters):
+        return which_cluster(request, context)
     if len(targets) > 1:
         return plan(request, context, *request.ends)
     start, newest = targets[0], notes.releases.latest(None, request.platform)
@@ -32,7 +35,17 @@ def plan_upgrade(request: Request, context: Context) -> Answer:
     return _two_ways(request, context, start, start.release, newest)
 
 
-def _from_where(request: Request, context: Context) -> Answer:
+def _accepted(request: Request, context: Context, goal: Target) -> Answer:
+    """Which releases can go straight to this one."""
+    window = window_of(request.notes, goal.version)
+    return (
+        Answer("upgrade", f"{request.notes.product.title} {window}", verdict="unknown")
+        if window
+        else which_cluster(request, context)
+    )
+
+
+def which_cluster(request: Request, context: Context) -> Answer:
     goal = "".join(f" to {target.label}" for target in request.targets if not target.cluster)
     ours = [target.cluster for target in site_targets(request.notes, context.clusters)]
     headline = f"Which cluster: {listed(ours, 'or')}?" if len(ours) > 1 else "Upgrade from which version?"
@@ -58,7 +71,7 @@ def _two_ways(request: Request, context: Context, start: Target, release: Releas
         headline=f"{start.name(notes.product)}: " + (f"update to {small.version}, or {move}" if small else move),
         blocks=(
             say(Strong(f"Staying on {series}: "), stay),
-            say(Strong(f"Moving to {whole.headline.partition(' to ')[2]}")),
+            say(Strong(whole.headline)),
             *whole.blocks,
         ),
         suggestions=(Suggestion(f"Plan {small.version}", f"upgrade {who} to {small.version}"),) if small else (),

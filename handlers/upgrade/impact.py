@@ -38,6 +38,10 @@ class Impact:
     regressions: list[Change]  # known, and still open in the target
 
     @property
+    def holes_reopened(self) -> int:
+        return sum(change.kind is Kind.SECURITY for change in self.move.lost)
+
+    @property
     def to_act_on(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.breaks]
 

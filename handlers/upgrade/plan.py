@@ -8,9 +8,9 @@ from handlers.caveats import gaps, missing_version, staleness
 from handlers.configs.reading import inline_settings
 from handlers.plain import as_markdown
 from handlers.question import Context
-from handlers.questions.evidence import verdict_of
 from handlers.questions.sections import assumptions, losses
 from handlers.routing.cues import Cue
+from handlers.routing.grammar import Sense
 from handlers.routing.request import Request, Target
 from handlers.upgrade.impact import Impact, for_everyone, impact_of, yours
 from handlers.wording import dated, listed, support_phrase
@@ -19,6 +19,7 @@ from store.model import Release
 from store.notes import ProductNotes
 from store.site import Cluster, ConfigFile
 from store.text import count
+from store.versions import Version
 
 
 def for_settings(request: Request, context: Context) -> Answer | None:
@@ -39,7 +40,8 @@ def plan(request: Request, context: Context, start: Target, end: Target, typed: 
     if request.has(Cue.DOWNGRADE) and last.version > first.version:
         first, last, way = last, first, f"{end.name(notes.product)} to {first.version}"
     if last.version <= first.version:
-        return _backwards(notes, first, last, way, platform)
+        answer = _backwards(notes, first, last, way, platform)
+        return replace(answer, verdict=request.verdict(True)) if answer.verdict == "no" else answer
     if not last.released:
         latest = notes.releases.latest(last.version.series, platform)
         instead = (say(f"The latest release of that series is {dated(notes, latest)}."),) if latest else ()
@@ -61,7 +63,7 @@ def plan(request: Request, context: Context, start: Target, end: Target, typed: 
     )
     headline = f"{way}: {_summary(impact, stops)}" + ("; some notes are missing" if missing else "")
     matches = tuple(dict.fromkeys(finding.change for finding in impact.to_act_on))[:10]
-    answer = Answer("upgrade", headline, blocks, _verdict(request, stops), matches=matches)
+    answer = Answer("upgrade", headline, blocks, _verdict(request, impact, stops), matches=matches)
     return with_checklist(answer, start, last)
 
 
@@ -82,34 +84,45 @@ def _backwards(notes: ProductNotes, first: Release, last: Release, way: str, pla
 
 
 def _summary(impact: Impact, stops: list[Release] | None) -> str:
-    route = [] if stops is None else ["one step"] if len(stops) == 1 else [f"not in one step, but {len(stops)} hops"]
-    if stops is None and impact.notes.product.upgrade.windows:
-        route = ["no path keeps jobs and state"]
-    lost = [f"{count(len(impact.move.lost), 'change')} lost"] if impact.move.lost else []
+    facts = []
+    if stops:
+        facts.append("one step" if len(stops) == 1 else f"not in one step, but {len(stops)} hops")
+    elif impact.notes.product.upgrade.windows:
+        facts.append("no path keeps jobs and state")
+    if impact.holes_reopened:
+        facts.append(f"it loses {count(impact.holes_reopened, 'security fix', 'security fixes')}")
+    elif impact.move.lost:
+        facts.append(f"{count(len(impact.move.lost), 'change')} lost")
     if impact.to_act_on:
-        return "; ".join([*route, f"{count(len(impact.to_act_on), 'change')} to your settings", *lost])
-    breaking = count(len(impact.breaking), "change") if impact.breaking else "the notes list nothing"
-    return "; ".join([*route, f"{breaking} that may break something", *lost])
+        facts.append(f"{count(len(impact.to_act_on), 'change')} to your settings")
+    else:
+        breaking = count(len(impact.breaking), "change") if impact.breaking else "the notes list nothing"
+        facts.append(f"{breaking} that may break something")
+    return "; ".join(facts)
 
 
-def _verdict(request: Request, stops: list[Release] | None) -> Verdict:
-    """The rules say whether a jump is allowed, never whether it is safe."""
-    if stops is None or not request.has(Cue.DIRECT, Cue.STOPOVER) or not request.notes.product.upgrade.windows:
-        return "no" if stops and len(stops) > 1 and request.has(Cue.SAFE) else "unknown"
-    if request.has(Cue.SAFE) and len(stops) == 1:
-        return "unknown"
-    return verdict_of(len(stops) == 1, inverted=request.has(Cue.STOPOVER) and not request.has(Cue.DIRECT))
+def _verdict(request: Request, impact: Impact, stops: list[Release] | None) -> Verdict:
+    """The rules say whether a jump is allowed. They can show that it is unsafe, but never that it is safe."""
+    asks_if_allowed = request.has(Cue.DIRECT)
+    too_far = len(stops) > 1 if stops and impact.notes.product.upgrade.windows else None
+    if asks_if_allowed and "safe" not in request.text.lower():
+        return request.verdict(too_far)
+    if request.sense is Sense.BAD:  # "will anything break?"
+        return request.verdict(True if impact.to_act_on else None)
+    return request.verdict(True if request.of_fault and (too_far or impact.holes_reopened) else None)
+
+
+def window_of(notes: ProductNotes, version: Version) -> str:
+    labels = [notes.releases.finals(each)[0].version.series_label for each in accepted_by(notes, version.series) or ()]
+    return f"{version.series_label} can be reached directly from {listed(labels)} only" if labels else ""
 
 
 def _way_there(notes: ProductNotes, first: Release, last: Release, stops: list[Release] | None) -> Iterator[Block]:
     if stops and len(stops) > 1:
         yield say(Strong("Path: "), " → ".join(str(each.version) for each in (first, *stops)))
-    accepted = accepted_by(notes, last.version.series)
-    if accepted and first.version.series != last.version.series:
-        labels = listed(notes.releases.finals(series)[0].version.series_label for series in accepted)
-        yield note(f"{last.version.series_label} can be reached directly from {labels} only.")
-    elif stops is None and not notes.product.upgrade.windows:
-        yield note(f"I know no rule for which {notes.product.title} releases can be skipped.")
+    if first.version.series != last.version.series and not notes.product.linear:
+        window = window_of(notes, last.version)
+        yield note(f"{window or f'I know no rule for which {notes.product.title} series can be skipped'}.")
 
 
 def support_ends(notes: ProductNotes, context: Context, *releases: Release) -> list[Block]:

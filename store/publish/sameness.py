@@ -38,7 +38,7 @@ class Sameness:
             self._pair_up(numbers, self._is_relisted)
         for numbers in self._sharing(lambda n: self._families[n]):
             self._pair_up(numbers, self._is_same_commit)
-        for numbers in self._sharing(lambda n: entries[n].kind is Kind.SECURITY and cves_in(entries[n].text)):
+        for numbers in self._sharing(lambda n: entries[n].kind is Kind.SECURITY and _advisories(entries[n])):
             self._pair_up(numbers, lambda one, other: one.release.version.series != other.release.version.series)
         return sorted(sorted(members) for members in self._members.values())
 
@@ -97,6 +97,10 @@ def _words(entry: Entry) -> str:
     series = entry.release.version.series_label
     text = wording(re.sub(rf"{re.escape(series)}\.\d+", "", entry.text) if series in entry.text else entry.text)
     return text if len(text) >= _DISTINCTIVE_LETTERS else wording(entry.scope) + text
+
+
+def _advisories(entry: Entry) -> Hashable:
+    return cves_in(entry.text) or tuple(re.findall(r"GHSA(?:-\w{4}){3}", entry.text))
 
 
 def _api_topic(entry: Entry) -> Hashable:

@@ -31,7 +31,7 @@ def test_the_first_digest_says_where_each_cluster_stands(room):
     first = room.next_day()
     assert first.startswith("prod is exposed to CVE-2031-1001")
     assert "2 releases behind" in first
-    assert "update to 30.05.2" in first
+    assert "Update to 30.05.2" in first
     assert "test runs Slurm 30.05.2" in first
 
 

@@ -114,7 +114,7 @@ def test_a_commit_message_can_hold_the_symptom(library):
     notes = library.products["slurm"]
     change = change_with(notes, "two triggers")
     index = build_index(notes.product, notes.changes, {change.key: "Logs showed: mutex owner vanished\nBug 12"})
-    searcher = Searcher([ProductNotes(notes.product, notes.releases, notes.changes, notes.entries, index)])
+    searcher = Searcher([ProductNotes(notes.product, notes.releases, notes.changes, search_index=index)])
     assert searcher.search(Query("mutex owner vanished")).hits[0].change is change
 
 
@@ -122,7 +122,7 @@ def test_a_reverted_change_is_followed_by_its_revert(library):
     notes = library.products["slurm"]
     revert, original = change_with(notes, "sview"), change_with(notes, "Retry")
     changes = [replace(each, reverted_by=revert.key) if each is original else each for each in notes.changes]
-    results = Searcher([ProductNotes(notes.product, notes.releases, changes, ())]).search(Query("munge busy retry"))
+    results = Searcher([ProductNotes(notes.product, notes.releases, changes)]).search(Query("munge busy retry"))
     assert [hit.change.key for hit in results.hits[:2]] == [original.key, revert.key]
 
 

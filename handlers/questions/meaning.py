@@ -1,0 +1,63 @@
+"""Which change a yes-or-no question means. A verdict on the wrong one is false reassurance, so search is checked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from handlers.question import Context
+from handlers.questions.finding import equals, find, found
+from handlers.questions.mentions import saying
+from handlers.routing.grammar import Role
+from handlers.routing.request import Request
+from store.model import Change, Genre
+from store.search.query import Results
+from store.versions import Version
+
+# Words that more entries than this have in common do not describe any one of them.
+_VAGUE = 8
+
+
+def meant(request: Request, context: Context) -> tuple[list[Change], Results]:
+    """The changes that the question may mean, or none if that is unsure; and what search found."""
+    name = request.notes.product.name
+    # The asked version is no hint to the search, but it does say whose notes to search.
+    results = find(replace(request, products=frozenset([name])), context, request.asked)
+    sure = [each for each in equals(results) if each.product == name] if results.confidence == "sure" else []
+    if request.change:
+        return sure, results
+    literal = [each for each in saying(request.notes.changes, request.topic) if each.genre is Genre.CHANGES]
+    if sources := {
+        each.version.key[0] for each in request.targets if each.role is Role.SOURCE and each not in request.asked
+    }:
+        # "The fix from 24.05.7" is a change that 24.05.7 brought, or one that blames it.
+        fitting = [each for each in (*sure, *literal, *found(results)[:3]) if _is_of(each, sources)]
+        if results.confidence != "none" or literal:
+            return list(dict.fromkeys(each for each in fitting if each in sure or each in literal)) or fitting[
+                :1
+            ], results
+        return [], results
+    near = [each for each in literal if _is_near(request, each)]
+    if len(literal) > _VAGUE:
+        return (sure if len(near) <= 1 and set(sure) == set(near) else []), results
+    if not sure:
+        literal, near = ([each for each in some if each in found(results)] for some in (literal, near))
+        return (near or literal) if len(request.topic) > 1 or request.names else [], results
+    if near and not any(_is_near(request, each) for each in sure) and set(sure) <= set(literal):
+        return near, results  # the same words fit an old entry and one of the asker's own time
+    return list(dict.fromkeys([*sure, *near])), results
+
+
+def _versions(change: Change) -> list[Version]:
+    listed = [entry.release.version for entry in change.entries]
+    return [*listed, *change.introduced, *(change.shipped.firsts if change.shipped else ())]
+
+
+def _is_of(change: Change, sources: set[tuple[int, ...]]) -> bool:
+    return any(each.key[0] in sources or each.series in sources for each in _versions(change))
+
+
+def _is_near(request: Request, change: Change) -> bool:
+    """Whether it is listed on an asked version's series or the one on either side."""
+    series: Sequence[object] = request.notes.releases.series()
+    places = [series.index(each.version.series) for each in request.asked if each.version.series in series]
+    around = {each for place in places for each in series[max(place - 1, 0) : place + 2]}
+    return any(each.series in around for each in _versions(change))
