@@ -14,7 +14,6 @@ import hashlib
 import sys
 import time
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 from bot.settings import load_settings
@@ -34,7 +33,7 @@ def judged(entry: Entry) -> bool:
     if entry.api:
         return breaks(entry)
     return breaks(
-        replace(entry, kind=kind_of(entry.text, entry.scope, entry.heading, notice=entry.kind is Kind.NOTICE))
+        entry._replace(kind=kind_of(entry.text, entry.scope, entry.heading, notice=entry.kind is Kind.NOTICE))
     )
 
 

@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 _AUX = r"(?:is|are|am|was|were|does|do|did|has|have|had|would|will|can|could|should|must)(?:n'?t)?\b"
 _WH = r"(?:wh(?:en|ich|at'?s?|ere|y|o)|how)\b"
-_LEAD_IN = r"\W*(?:(?:and|so|but|hey|hi|also|ok|quick (?:one|question)|please)\b\W+)*"
+_LEAD_IN = r"[^\w§]*(?:(?:and|so|but|hey|hi|also|ok|quick (?:one|question)|please)\b\W+)*"
 _INDIRECT = r"\b(?:whether|confirm|(?:know|check|me|wonder\w*|sure|see) if)\b"
 _BREAK = re.compile(
     rf"(?<=[.?!;]) | - |[,:] (?=(?:so |and |but )?(?:{_AUX}|{_WH}|any))| (?:so|but) (?={_AUX})"

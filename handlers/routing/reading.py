@@ -103,5 +103,5 @@ def _asked(targets: Sequence[Target], grammar: Grammar) -> list[Target]:
 def _is_of_version(grammar: Grammar, product: Product) -> bool:
     if any(grammar.in_asking_clause) or _OF_OURS.search(grammar.clause):
         return True
-    # "We run §. Is the leak fixed?", but not "§ keeps crashing. Is there a fix?".
-    return any("§" in clause and not _topic(clause, product) for clause in grammar.background)
+    # "We run §. Is the leak fixed?", but not "It keeps crashing. We run §. Is there a fix?".
+    return not any(_topic(clause, product) for clause in grammar.background)

@@ -71,7 +71,8 @@ def test_a_clusters_name_does_not_displace_a_typed_version(sample_store, questio
 def test_a_clusters_open_cves_cover_every_product_that_it_runs(sample_store):
     load(
         sample_store,
-        "munge-0.5.18 (2026-02-10):\n\n- Fixed an overflow. (CVE-2026-25506)\n\nmunge-0.5.17 (2025-01-01):\n\n- Fixed a typo.\n",
+        "munge-0.5.18 (2026-02-10):\n\n- Fixed an overflow. (CVE-2026-25506)\n\n"
+        "munge-0.5.17 (2025-01-01):\n\n- Fixed a typo.\n",
         "munge",
     )
     for software in ("slurm 24.05.8", "munge 0.5.17", "hwloc 2.9.0"):
