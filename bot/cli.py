@@ -1,5 +1,6 @@
 """The `relbot` command. Each command imports what it needs, so that `--help` and `ask` start quickly."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -25,6 +26,8 @@ app = typer.Typer(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # under cron or LANG=C, it may be ASCII
     try:
         app()
     except RelbotError as error:

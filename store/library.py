@@ -8,7 +8,7 @@ from store.catalog import Catalog
 from store.notes import ProductNotes
 
 if TYPE_CHECKING:
-    from store.search import Searcher
+    from store.search.searcher import Searcher
 
 
 class Library:
@@ -26,6 +26,6 @@ class Library:
     @cached_property
     def searcher(self) -> "Searcher":
         # Imported here because only a search needs the embedding model.
-        from store.search import Searcher
+        from store.search.searcher import Searcher
 
         return Searcher(list(self))

@@ -70,7 +70,7 @@ def _read_all(uploads: Sequence[Upload], cluster: Cluster, product: Product) -> 
     refusals: list[Line] = []
     for upload in uploads:
         try:
-            read.append((base_name(upload.name), read_config(upload, product).file))
+            read.append((base_name(upload.name), read_config(upload, product)))
         except RelbotError as error:
             refusals.append((Code(base_name(upload.name)), f": not read: {str(error).rstrip('.')}."))
     includes = [name for file in (*cluster.configs, *(file for _, file in read)) for name in file.includes]

@@ -7,7 +7,6 @@ yes or no. So a secret need not be found in order to be left out.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 
 from handlers.configs.secrets import holds_secret, names_secret
 from handlers.configs.vocabulary import Vocabulary, is_distinctive
@@ -37,13 +36,7 @@ _UNSET = frozenset(("", "(null)", "(null", "n/a"))
 _Pair = tuple[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class ConfigReading:
-    file: ConfigFile
-    held_secret: bool
-
-
-def read_config(upload: Upload, product: Product) -> ConfigReading:
+def read_config(upload: Upload, product: Product) -> ConfigFile:
     if not product.config.files:
         raise RelbotError(f"I cannot check the configuration of {product.title}.")
     check_document_size(len(upload.data))
@@ -63,8 +56,7 @@ def read_config(upload: Upload, product: Product) -> ConfigReading:
     telling = includes or name in product.config.files or any(map(is_distinctive, filter(vocabulary.key, settings)))
     if not (recognised and telling and recognised * 3 >= len(lines)):
         raise RelbotError(f"it is not a {product.title} configuration: it has too few Key=Value lines that I know")
-    file = ConfigFile(listing or _proper_name(name, settings, vocabulary), settings, tuple(dict.fromkeys(includes)))
-    return ConfigReading(file, holds_secret(text))
+    return ConfigFile(listing or _proper_name(name, settings, vocabulary), settings, tuple(dict.fromkeys(includes)))
 
 
 def inline_settings(text: str, product: Product) -> ConfigFile | None:

@@ -7,7 +7,7 @@ from handlers.answer import Answer, Block, Listing, Subject, note, say
 from handlers.caveats import missing_version, staleness
 from handlers.question import Context
 from handlers.questions.evidence import REMEDIES, noun_for, proof, reason, smallest_update, target_lines
-from handlers.questions.finding import found, other_matches, repairs, unsure
+from handlers.questions.finding import found, other_matches, repairs, runners_up, unsure
 from handlers.questions.meaning import meant
 from handlers.questions.options import decides_presence
 from handlers.questions.trouble import worst, worst_first
@@ -38,7 +38,12 @@ def does_it_have(request: Request, context: Context) -> Answer:
     answer = judge(request, context, changes)
     rest = [each for each in found(results) if each not in changes]
     blocks = (*answer.blocks, *repairs(results))
-    return replace(answer, blocks=blocks, matches=(*changes, *rest)[:10], others=other_matches(rest, context))
+    return replace(
+        answer,
+        blocks=blocks,
+        matches=(*changes, *rest)[:10],
+        others=other_matches(runners_up(results, changes), context),
+    )
 
 
 def judge(request: Request, context: Context, changes: Sequence[Change], *, needs_all: bool = False) -> Answer:

@@ -14,6 +14,7 @@ from store.model import Change
 from store.search.query import Hit, Query, Results
 
 _CLOSEST = 3
+_FAR_BEHIND = 7.0  # scores are log-odds, so this is a thousandth as likely
 
 
 def find(request: Request, context: Context, without: Sequence[Target] = ()) -> Results:
@@ -51,6 +52,11 @@ def found(results: Results) -> tuple[Change, ...]:
 def equals(results: Results) -> tuple[Change, ...]:
     """The changes that answer the question equally well."""
     return found(results)[: max(results.equals, 1)]
+
+
+def runners_up(results: Results, chosen: Sequence[Change]) -> list[Change]:
+    """The other matches that are worth a look beside a sure one."""
+    return [hit.change for hit in results.hits if hit.change not in chosen and hit.score > _best(results) - _FAR_BEHIND]
 
 
 def match_lines(changes: Sequence[Change], context: Context) -> list[Line]:

@@ -8,7 +8,7 @@ from handlers.answer import Answer, Block, Listing, Paragraph, Subject, Verdict,
 from handlers.caveats import not_loaded, staleness
 from handlers.question import Context
 from handlers.questions.evidence import REMEDIES, proof, reverted_in, target_lines
-from handlers.questions.finding import equals, find, found, other_matches, repairs, unsure
+from handlers.questions.finding import equals, find, found, other_matches, repairs, runners_up, unsure
 from handlers.questions.trouble import yes_if
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request
@@ -44,7 +44,7 @@ def when_changed(request: Request, context: Context) -> Answer:
         answer,
         blocks=(*blocks, *repairs(results), *not_loaded(request.unloaded)),
         matches=found(results),
-        others=other_matches(rest, context),
+        others=other_matches(runners_up(results, best), context),
     )
 
 

@@ -23,7 +23,7 @@ def check(tmp_path):
         room.releases(notes if isinstance(notes, dict) else {"31.05.0": [notes]})
         slurm = room.store.library().products["slurm"]
         uploads = [Upload("upload", (SAMPLES / f).read_bytes() if "=" not in f else f.encode()) for f in files]
-        configs = [read_config(upload, slurm.product).file for upload in uploads]
+        configs = [read_config(upload, slurm.product) for upload in uploads]
         configs += filter(None, [inline_settings(inline, slurm.product)])
         return affecting(Cluster("tern", (), tuple(configs)), slurm, slurm.changes)
 
@@ -142,7 +142,7 @@ def test_the_file_overrules_a_listing(check):
 
 def test_an_include_is_missing_until_it_is_attached(tmp_path):
     slurm = Newsroom(tmp_path).store.product("slurm")
-    main = read_config(Upload("slurm.conf", (SAMPLES / "cloud-slurm.conf").read_bytes()), slurm).file
-    nodes = read_config(Upload("cirrus-nodes.conf", b"NodeName=c1"), slurm).file
+    main = read_config(Upload("slurm.conf", (SAMPLES / "cloud-slurm.conf").read_bytes()), slurm)
+    nodes = read_config(Upload("cirrus-nodes.conf", b"NodeName=c1"), slurm)
     assert missing_includes(Cluster("cirrus", (), (main,))) == ["%c-nodes.conf"]
     assert missing_includes(Cluster("cirrus", (), (main, nodes))) == []

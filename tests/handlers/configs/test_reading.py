@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from handlers.configs.reading import inline_settings, read_config
+from handlers.configs.secrets import holds_secret
 from handlers.question import Upload
 from store.catalog import Catalog
 from store.errors import RelbotError
@@ -23,7 +24,7 @@ def test_only_keys_plugins_flags_and_switches_are_kept():
         "SlurmctldHost=head(192.0.2.1) UsePAM=YES\n"
         'PreemptMode="suspend,gang"\n'
         "include /etc/slurm/nodes.conf\n"
-    ).file
+    )
     assert file.settings == {
         "SelectType": ("select/cons_res",),
         "SchedulerParameters": ("bf_continue", "bf_window"),
@@ -50,7 +51,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
 
 
 def test_a_key_newer_than_the_catalog_is_kept():
-    assert read(BASE + "QuantumType=quantum/basic").file.settings["QuantumType"] == ("quantum/basic",)
+    assert read(BASE + "QuantumType=quantum/basic").settings["QuantumType"] == ("quantum/basic",)
 
 
 @pytest.mark.parametrize(
@@ -77,10 +78,11 @@ def test_a_key_newer_than_the_catalog_is_kept():
     ],
 )
 def test_a_secret_is_noticed_and_never_kept(line):
-    reading = read(f"{BASE}{line}\nSelectType=select/linear\n")
-    assert reading.held_secret
+    text = f"{BASE}{line}\nSelectType=select/linear\n"
+    reading = read(text)
+    assert holds_secret(text)
     assert "otter" not in repr(reading).lower()
-    assert reading.file.settings["SelectType"] == ("select/linear",)
+    assert reading.settings["SelectType"] == ("select/linear",)
 
 
 @pytest.mark.parametrize("value", ["wet-otter-pond", "otter9Xk2Q", "login=wet,otter", "otter!"])
@@ -93,7 +95,7 @@ def test_a_secret_without_a_telling_name_is_not_taken_for_a_flag(value):
     ["#JobCompPass=", "AccountingStoragePass=/var/run/munge/global.socket", "AuthAltParameters=jwt_key=/srv/jwt.key"],
 )
 def test_a_blank_or_a_path_raises_no_alarm(line):
-    assert not read(f"{BASE}{line}\nTreeWidth=9").held_secret
+    assert not holds_secret(f"{BASE}{line}\nTreeWidth=9")
 
 
 @pytest.mark.parametrize(
@@ -116,11 +118,11 @@ def test_what_is_not_a_configuration_is_refused_without_being_echoed(content):
     ],
 )
 def test_a_file_is_known_by_its_content(sample, name):
-    assert read((SAMPLES / sample).read_bytes(), "Untitled.txt").file.name == name
+    assert read((SAMPLES / sample).read_bytes(), "Untitled.txt").name == name
 
 
 def test_a_listing_does_not_set_what_it_shows_as_null():
-    settings = read((SAMPLES / "show-config.txt").read_bytes()).file.settings
+    settings = read((SAMPLES / "show-config.txt").read_bytes()).settings
     assert settings["SelectType"] == ("select/cons_res",)
     assert not {"SbcastParameters", "PowerPlugin", "TaskPluginParam", "BOOT_TIME"} & set(settings)
 

@@ -1,8 +1,8 @@
 import pytest
 
 from store import loading
-from store.search import Searcher
 from store.search.query import Query
+from store.search.searcher import Searcher
 from store.sources.files import read_location
 from store.store import Store
 

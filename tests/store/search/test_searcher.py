@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from store.notes import ProductNotes
-from store.search import Searcher
 from store.search.index import build_index
 from store.search.query import Query, Results
+from store.search.searcher import Searcher
 
 
 def first(results):
