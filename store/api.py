@@ -110,7 +110,15 @@ def _action(rows: list[Entry]) -> str:
         old, new = _leaf(moved.path), _leaf(moved.new_path)
         place = ".".join(part for part in moved.new_path.split("_", 1)[-1].split(".") if part != "properties")
         return f"renamed from {old} to {new}" if old != new else f"moved to {place}"
+    # A row about part of an endpoint, such as one response, only changes it.
+    if all(
+        _ENDPOINT.match(each.path) and not _ENDPOINT.fullmatch(each.path) and "properties" not in each.path
+        for each in changes
+    ):
+        return "changed"
     fields = {each.action for each in changes if not each.path.endswith(".deprecated")}
+    if fields == {Kind.ADDED, Kind.CHANGED}:
+        return "added"
     if not fields:
         lifted = all(row.kind is Kind.REMOVED or "= false" in row.text for row in rows)
         return "no longer marked deprecated" if lifted else "marked deprecated"

@@ -1,11 +1,12 @@
 """What a vendor's notice asks of those who install a release."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from store.model import Change, Kind
+from store.model import Change, Kind, Release
 from store.text import wording
+from store.versions import Series
 
 MANDATORY = re.compile(r"\bmandatory\b", re.I)
 DO_NOT_INSTALL = re.compile(
@@ -28,6 +29,9 @@ class Notices:
         self._gists = {each: re.sub(r"\d", "", wording(each.text))[:60] for each in changes if is_warning(each)}
         self._repeats = Counter(self._gists.values())
         self.all = list(self._gists)
+        self._by_series: dict[Series, list[Change]] = defaultdict(list)
+        for notice in self.all:
+            self._by_series[notice.entries[0].release.version.series].append(notice)
         # The releases that upstream says not to install. They are never recommended.
         self.warned_off = {entry.release for notice in filter(warns_off, self.all) for entry in notice.entries}
 
@@ -37,6 +41,20 @@ class Notices:
     def is_routine(self, notice: Change) -> bool:
         """Whether release after release says the same, but for the numbers."""
         return self._repeats[self._gists[notice]] > 1 and not _URGENT.search(notice.text)
+
+    def later_about(self, releases: Iterable[Release]) -> list[Change]:
+        """Warnings that name one of these releases, by its number or as a pack, from later in its series."""
+        found = []
+        for version in {release.version for release in releases}:
+            name = re.compile(
+                rf"(?:\b{re.escape(version.label)}|\b(?:PTF|pack) ?{version.numbers[-1]})\b(?!\.\d)", re.I
+            )
+            found += [
+                each
+                for each in self._by_series.get(version.series, ())
+                if each.entries[0].release.version > version and name.search(each.text)
+            ]
+        return list(dict.fromkeys(found))
 
     def among(self, changes: Sequence[Change]) -> list[Change]:
         """The urgent ones first, and last the routine ones, of which only the newest."""

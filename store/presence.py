@@ -123,4 +123,5 @@ class Judge:
             return True
         listing = self._releases.find(older)
         out_by = listing and self._releases.out_by(listing)
-        return bool(out_by and release.date and out_by <= release.date)
+        made = out_by and self._releases.not_before(release)
+        return bool(out_by and made and out_by <= made)

@@ -90,6 +90,16 @@ class Releases:
         predates_tags = self._first_dated and release.released and release.version < self._first_dated.version
         return self._first_dated.date if self._first_dated and predates_tags else None
 
+    def not_before(self, release: Release) -> datetime.date | None:
+        """A date before which a release cannot have been made: its own, or else that of one which it descends from."""
+        if release.date:
+            return release.date
+        ours = release.version
+        earlier = (
+            r for r in self._all if r.version < ours and (r.version.opens_series or r.version.series == ours.series)
+        )
+        return max((each.date for each in earlier if each.date), default=None)
+
     def support_end(self, series: Series) -> datetime.date | None:
         """The last day of upstream's support, where the product has a rule for it."""
         months, finals = self._product.upgrade.support_months, self.finals(series)

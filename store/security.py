@@ -65,3 +65,9 @@ def unfixed_cves(notes: ProductNotes, release: Release, platform: str | None = N
     standings = [cve_standing(notes, cve, release, platform) for cve in sorted(notes.by_cve, reverse=True)]
     unfixed = [standing for standing in standings if standing.exposure is not Exposure.FIXED]
     return sorted(unfixed, key=lambda standing: standing.exposure.value)
+
+
+def unnamed_holes(notes: ProductNotes, release: Release, platform: str | None = None) -> list[Change]:
+    """The security fixes without a CVE id that the release lacks."""
+    unnamed = (fix for fix in notes.security_fixes if not fix.cves)
+    return [fix for fix in unnamed if notes.judge.presence(fix, release, platform).has is False]

@@ -40,6 +40,7 @@ def field_history(request: Request, context: Context) -> Answer | None:
         return None
     mentions = mentioning(notes, [name]) if name.startswith("/") or "_" in name else []
     schemas = _SCHEMA.findall(request.text) or [each for each in _IDENTIFIER.findall(request.text) if each != name]
+    schemas += ["/slurmdb/"] if name.startswith("/") and re.search(r"slurmdb\b", request.text) else []
     versions = API_VERSION.findall(request.text)
     events = api.history(name, [*schemas, *versions]) or api.history(name, versions) or api.history(name)
     written = [event for event in events if not _is_generated(event)]
@@ -102,6 +103,10 @@ def _verdict(request: Request, name: str, events: list[Event]) -> Verdict:
     """Only what happened to a field on the asked version's own series is certain: each API version has its own."""
     target = next(iter(request.asked), None)
     own = [each for each in events if target and each.release.version.series == target.version.series]
+    if target and all(
+        each.action == "added" and each.release.version.series > target.version.series for each in events
+    ):
+        return request.verdict(True) if name.startswith("/") and not request.has(Cue.REMOVAL) else "unknown"
     if not (target and own) or target.is_series:
         return "unknown"
     past = [each.action for each in own if each.release.version <= target.version]

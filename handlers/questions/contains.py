@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from handlers.answer import Answer, Block, Listing, Subject, note, say
 from handlers.caveats import missing_version, staleness
 from handlers.question import Context
-from handlers.questions.evidence import REMEDIES, noun_for, proof, reason, smallest_update, target_lines
+from handlers.questions.evidence import REMEDIES, is_workaround, noun_for, proof, reason, smallest_update, target_lines
 from handlers.questions.finding import found, other_matches, repairs, runners_up, unsure
-from handlers.questions.meaning import meant
-from handlers.questions.options import decides_presence
+from handlers.questions.meaning import differs, meant
+from handlers.questions.options import decides_presence, is_only_an_option, removal_of
 from handlers.questions.trouble import worst, worst_first
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
@@ -32,7 +32,7 @@ def does_it_have(request: Request, context: Context) -> Answer:
     if option := decides_presence(request):
         return judge(request, context, [option])
     changes, results = meant(request, context)
-    if not changes:
+    if not changes or all(differs(request, each) and _reassures(request, each) for each in changes):
         weak = replace(results, confidence="possible") if results.confidence == "sure" else results
         return unsure("contains", request, context, weak)
     answer = judge(request, context, changes)
@@ -44,6 +44,10 @@ def does_it_have(request: Request, context: Context) -> Answer:
         matches=(*changes, *rest)[:10],
         others=other_matches(runners_up(results, changes), context),
     )
+
+
+def _reassures(request: Request, change: Change) -> bool:
+    return all(_rule(request, change, target).trouble is False for target in request.asked)
 
 
 def judge(request: Request, context: Context, changes: Sequence[Change], *, needs_all: bool = False) -> Answer:
@@ -96,15 +100,32 @@ def _rule(request: Request, change: Change, target: Target) -> _Ruling:
     if request.of_fault:
         # It is not a fix, so whether having it is the trouble or the cure is the asker's to say.
         return _Ruling(None, f"{name} {'has' if has else 'does not have'} this change")
+    if is_workaround(change) and has:
+        return _Ruling(None, f"{name} has only a workaround")
+    if change.kind is Kind.REVERT and has and not request.has(Cue.FAULT) and not request.change:
+        return _Ruling(None, f"{name} has the revert that is quoted here, and so not the change that it undoes")
     asks_if_there = not (request.change or request.has(Cue.REMOVAL, Cue.FIX, Cue.FAULT))
-    if asks_if_there and change.kind in (Kind.REMOVED, Kind.RENAMED):
+    if asks_if_there and (change.kind in (Kind.REMOVED, Kind.RENAMED) or _is_removal(request, change)):
+        fate = "removed" if change.kind is Kind.REMOVED else "renamed or replaced"
+        first = notes.judge.first_releases(change)[:1]
+        said = f"{name} comes {'after' if has else 'before'} this was {fate}" + "".join(
+            f", in {r.version}" for r in first
+        )
         # Before its removal, only "still" says that it was there at all.
         gone = True if has else False if request.has(Cue.STILL) else None
-        said = f"This was {change.kind} {'by' if has else 'only after'} {name}"
-        return _Ruling(gone if change.kind is Kind.REMOVED or request.has(Cue.STILL) else None, said)
+        return _Ruling(
+            gone if change.kind is Kind.REMOVED or request.has(Cue.STILL) or _is_removal(request, change) else None,
+            said,
+        )
+    if asks_if_there and request.has(Cue.STILL) and change.kind is not Kind.ADDED:
+        return _Ruling(None, f"{name} {'has' if has else 'does not have'} this change")
     if asks_if_there and has and _series_since(notes, change, target.release) > _LONG_AGO:
-        return _Ruling(None, f"This came in long before {name}. The notes name no removal, but they leave some out")
+        return _Ruling(None, f"This came in long before {name}, and the notes do not record every removal")
     return _Ruling(not has, f"{name} {'has' if has else 'does not have'} this {noun}")
+
+
+def _is_removal(request: Request, change: Change) -> bool:
+    return is_only_an_option(request) and removal_of(request) is change
 
 
 def _rule_on_fault(notes: ProductNotes, change: Change, target: Target, release: Release, has: bool | None) -> _Ruling:

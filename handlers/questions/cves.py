@@ -72,7 +72,7 @@ def _where_fixed(request: Request, context: Context, cves: Sequence[str], proofs
     named = [target for target in request.asked if not target.cluster]
     targets = [*named, *site_targets(notes, context.clusters)]
     blocks = list(proofs)
-    wants_verdict = request.of_fault or request.has(Cue.WE) or bool(request.topic)
+    wants_verdict = request.of_fault or request.has(Cue.WE) or bool(request.topic or request.targets)
     if targets:
         blocks.append(Listing("", [_find(notes, cve, target).line for target in targets for cve in cves]))
     elif wants_verdict and request.yes_no:

@@ -1,5 +1,6 @@
 """A change and its proof: the entry, where it came out, and whether a version has it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from handlers.answer import Block, Code, Line, Link, Listing, Quote, Span, note, say
@@ -9,11 +10,18 @@ from store.model import Change, Kind, Release
 from store.notes import ProductNotes
 from store.presence import Basis, Presence
 
+_WORKAROUND = re.compile(
+    r"\b(?:temporar\w+|possible|partial) (?:fix|work.?around)|^\W*(?:\w+\W+){0,3}work.?around", re.I
+)
 REMEDIES = (Kind.FIX, Kind.SECURITY)
 
 
+def is_workaround(change: Change) -> bool:
+    return bool(_WORKAROUND.search(change.text))
+
+
 def noun_for(change: Change) -> str:
-    return "fix" if change.kind in REMEDIES else "change"
+    return "workaround" if is_workaround(change) else "fix" if change.kind in REMEDIES else "change"
 
 
 def proof(notes: ProductNotes, change: Change) -> list[Block]:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from handlers.answer import Answer, Block, Line, Listing, Note, Suggestion, note
 from handlers.caveats import gaps, not_loaded, staleness
 from handlers.question import Context
-from handlers.questions.options import is_only_an_option, mentioning, option_names
+from handlers.questions.options import is_only_an_option, mentioning, option_names, removal_of
 from handlers.routing.cues import Cue
 from handlers.routing.request import Request, Target
 from handlers.wording import change_line, listed
-from store.model import Change
+from store.model import Change, Genre
 from store.search.query import Hit, Query, Results
 
 _CLOSEST = 3
@@ -35,14 +35,22 @@ def find(request: Request, context: Context, without: Sequence[Target] = ()) -> 
         titles = [context.library.products[name].product.name for name in request.products]
         if wider.hits and any(title in wider.hits[0].change.text.lower() for title in titles):
             results = wider if wider.confidence == "sure" or wider.hits[0].score > _best(results) else results
-    return results if results.confidence == "sure" else _by_name(request) or results
+    return _by_name(request, results) or results
 
 
-def _by_name(request: Request) -> Results | None:
-    """A question that is nothing but an option's name, which only one entry has, can mean only that entry."""
-    is_plain = is_only_an_option(request) and not request.has(Cue.REMOVAL)
-    mentions = mentioning(request.notes, option_names(request)) if is_plain else []
-    return Results((Hit(mentions[0], 0.0),), "sure", equals=1) if len(mentions) == 1 else None
+def _by_name(request: Request, results: Results) -> Results | None:
+    """A question that is nothing but an option's name means the entry that removes it, or the only one to have it."""
+    if not is_only_an_option(request):
+        return None
+    if request.has(Cue.REMOVAL):
+        change = removal_of(request)
+    else:
+        mentions = mentioning(request.notes, option_names(request)) if results.confidence != "sure" else []
+        change = mentions[0] if len(mentions) == 1 else None
+    if change is None or (change.genre is not Genre.CHANGES and results.confidence == "sure"):
+        return None
+    rest = (hit for hit in results.hits if hit.change is not change)
+    return Results((Hit(change, _best(results)), *rest)[:10], "sure", results.repairs, equals=1)
 
 
 def found(results: Results) -> tuple[Change, ...]:
@@ -100,4 +108,4 @@ def unsure(intent: str, request: Request, context: Context, results: Results) ->
 
 
 def _best(results: Results) -> float:
-    return results.hits[0].score if results.hits else float("-inf")
+    return results.hits[0].score if results.hits else 0.0

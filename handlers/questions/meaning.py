@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from handlers.question import Context
 from handlers.questions.finding import equals, find, found
@@ -9,7 +10,9 @@ from handlers.questions.mentions import saying
 from handlers.routing.grammar import Role
 from handlers.routing.request import Request
 from store.model import Change, Genre
+from store.search.language import GLOSSARY
 from store.search.query import Results
+from store.search.words import terms, topic
 from store.versions import Version
 
 # Words that more entries than this have in common do not describe any one of them.
@@ -44,6 +47,28 @@ def meant(request: Request, context: Context) -> tuple[list[Change], Results]:
     if near and not any(_is_near(request, each) for each in sure) and set(sure) <= set(literal):
         return near, results  # the same words fit an old entry and one of the asker's own time
     return list(dict.fromkeys([*sure, *near])), results
+
+
+def differs(request: Request, change: Change) -> bool:
+    """Whether the question reads like the entry but for a word in the same place: "empty qos" for "empty tres"."""
+    if request.change:
+        return False
+    said, asked = topic(change.text), topic(request.text)
+    entry_terms, question_terms = terms(" ".join(each.text for each in change.entries)), terms(request.text)
+    strangers = [word for word in request.topic if terms(word).isdisjoint(entry_terms)]
+    if len(strangers) > 2:
+        return False  # it is put in other words altogether
+    in_entry = {frozenset(terms(before)): word for before, word in pairwise(said)}
+    pairs = ((word, in_entry.get(frozenset(terms(before)))) for before, word in pairwise(asked) if word in strangers)
+    return any(
+        other and terms(other).isdisjoint(question_terms) and not _are_synonyms(request, word, other)
+        for word, other in pairs
+    )
+
+
+def _are_synonyms(request: Request, one: str, other: str) -> bool:
+    lines = (terms(" ".join(line)) for line in (*GLOSSARY, *request.notes.product.glossary))
+    return any(terms(one) & line and terms(other) & line for line in lines)
 
 
 def _versions(change: Change) -> list[Version]:

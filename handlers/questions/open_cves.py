@@ -14,7 +14,7 @@ from handlers.routing.targets import clusters_in, site_targets
 from handlers.wording import change_lines, release_label, sentences
 from store.model import Change, Release
 from store.notes import ProductNotes
-from store.security import CveStanding, Exposure, unfixed_cves
+from store.security import CveStanding, Exposure, unfixed_cves, unnamed_holes
 from store.site import Cluster
 from store.text import count
 
@@ -91,9 +91,7 @@ def _report(notes: ProductNotes, target: Target, context: Context, shown: int) -
         name = f"{notes.product.title} {release.version}, the latest {target.label} release,"
     unfixed = unfixed_cves(notes, release, platform)
     exposed, unsure = [each for each in unfixed if each.is_exposed], [each for each in unfixed if not each.is_exposed]
-    unnamed = [
-        c for c in notes.security_fixes if not c.cves and notes.judge.presence(c, release, platform).has is False
-    ]
+    unnamed = unnamed_holes(notes, release, platform)
     retired = end_of_life(context, notes, release)
     lists = (
         Listing("", [_line(notes, each) for each in exposed], shown),

@@ -1,5 +1,6 @@
 """The entries that name an option, and those that bring it in or take it out."""
 
+import re
 from collections.abc import Sequence
 
 from handlers.configs.statements import sentences, statements_in
@@ -10,7 +11,7 @@ from handlers.routing.request import Request
 from store.model import Change, Genre, Kind
 from store.notes import ProductNotes
 
-_LABELS = {"option", "parameter", "setting", "flag", "keyword", "plugin", "feature"}
+_LABELS = {"option", "parameter", "setting", "flag", "keyword", "plugin", "feature", "work", "works", "valid"}
 
 
 def option_names(request: Request) -> list[str]:
@@ -31,13 +32,19 @@ def mentioning(notes: ProductNotes, names: Sequence[str]) -> list[Change]:
     return sorted(found, key=lambda change: change.entries[0].release.version)
 
 
+def removal_of(request: Request) -> Change | None:
+    """The entry that removes or renames the option that a question is about."""
+    notes, name = request.notes, option_names(request)[-1]
+    return next((change for change in mentioning(notes, [name]) if _removes(notes, change, name)), None)
+
+
 def decides_presence(request: Request) -> Change | None:
     """For "does 23.02 have rl_enable?": the entry that took the option away by then, or else brought it in."""
     if request.change or request.has(Cue.FIX) or request.of_fault or not is_only_an_option(request):
         return None
     names, notes, target = option_names(request), request.notes, request.asked[0]
     mentions = mentioning(notes, names) or mentioning(notes, names[-1:])
-    removal = next((change for change in mentions if _removes(notes, change, names[-1])), None)
+    removal = removal_of(request)
     if removal and target.release and notes.judge.presence(removal, target.release, target.platform).has is not False:
         return removal
     birth = mentions[0] if mentions and (mentions[0].kind is Kind.ADDED or len(mentions) == 1) else None
@@ -45,8 +52,11 @@ def decides_presence(request: Request) -> Change | None:
 
 
 def _removes(notes: ProductNotes, change: Change, name: str) -> bool:
-    if change.kind is not Kind.REMOVED:
-        return False
-    vocabulary, wanted = Vocabulary(notes.product.config), term(name).rpartition("/")[2]
+    def last_part(word: str) -> str:
+        return re.split("[/=]", word)[-1].removesuffix("s")
+
+    vocabulary = Vocabulary(notes.product.config)
     said = (each for sentence in sentences(change.text) for each in statements_in(sentence, vocabulary))
-    return any(each.effect is Kind.REMOVED and each.term.rpartition("/")[2] == wanted for each in said)
+    return any(
+        each.effect in (Kind.REMOVED, Kind.RENAMED) and last_part(each.term) == last_part(term(name)) for each in said
+    )

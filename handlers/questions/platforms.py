@@ -21,13 +21,17 @@ def about_packs(request: Request, context: Context) -> Answer | None:
     if target is None:
         return _warnings(request, context) if request.has(Cue.NOTICES) and request.is_bare else None
     asks_fit = request.yes_no and not (request.topic or request.has(Cue.FIX, Cue.FAULT, Cue.DATE, Cue.CHANGES))
-    if not (asks_fit or request.has(Cue.INSTALL) or (request.has(Cue.PLATFORMS, Cue.NOTICES) and request.is_bare)):
+    asks_fit = (asks_fit and not request.has(Cue.UPGRADE, Cue.LATEST, Cue.SECURITY)) or (
+        request.has(Cue.INSTALL) and not request.has(Cue.FIX)
+    )
+    if not (asks_fit or (request.has(Cue.PLATFORMS, Cue.NOTICES) and request.is_bare)):
         return None
     notes = request.notes
     packs = notes.releases.numbered(target.version)
     if not packs:
         return missing_version(context, notes, target, "platform")
     notices = notes.notices.among([change for pack in packs for change in notes.changes_in(pack)])
+    notices += notes.notices.later_about(packs)
     blocks: list[Block] = [*(Quote(each.text) for each in notices), note(*dotted(dated(notes, each) for each in packs))]
     if target.platform and target.release is None:
         nearest = listed(dated(notes, each) for each in notes.releases.nearest(target.version, target.platform))
@@ -43,12 +47,12 @@ def _fit(request: Request, target: Target, packs: Sequence[Release], notices: Se
     whom = "is for every platform" if is_general else f"is for {listed(platforms)} only"
     if target.platform and target.release is None:
         return f"{whom}, not {title(target.platform)}", request.verdict(True)
-    if asked := re.search(r"mandatory|required|optional", request.text, re.I):
+    if asked := re.search(r"mandatory|required|optional|skip", request.text, re.I):
         mandatory = any(MANDATORY.search(n.text) and _concerns(request.notes, n, target.platform) for n in notices)
         said = f"is {'' if mandatory else 'not '}marked mandatory" + (
             f" for {title(target.platform)}" if target.platform else ""
         )
-        return said, yes_if(mandatory != (asked[0].lower() == "optional"))
+        return said, yes_if(mandatory != (asked[0].lower() in ("optional", "skip")))
     if warnings := [notice.text for notice in notices if warns_off(notice)]:
         # The notice has a condition. If the question repeats it, and does not deny it, the asker meets it.
         meets = terms(" ".join(request.topic)) & terms(" ".join(warnings)) and not terms(request.text) & {
@@ -60,7 +64,9 @@ def _fit(request: Request, target: Target, packs: Sequence[Release], notices: Se
         return 'carries a "do not install" notice', verdict
     if request.has(Cue.ONLY) and target.platform:
         return whom, yes_if(platforms == [title(target.platform)])
-    knows = (target.platform or is_general) and not (request.topic or request.of_fault or request.has(Cue.NOTICES))
+    knows = (target.platform or is_general) and not (
+        request.topic[1:] or request.names or request.of_fault or request.has(Cue.NOTICES)
+    )
     return whom, request.verdict(False if knows else None)
 
 

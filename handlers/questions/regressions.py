@@ -8,7 +8,7 @@ from handlers.routing.request import Request
 from handlers.wording import Lines, entry_words, release_label
 from store.model import Change, Release
 from store.notes import ProductNotes
-from store.security import unfixed_cves
+from store.security import unfixed_cves, unnamed_holes
 from store.text import count
 
 
@@ -33,8 +33,13 @@ def known_regressions(request: Request, context: Context) -> Answer:
     headline = f"{name} has {count(total, 'known regression')}" if total else f"The notes blame no regression on {name}"
     if own and older:
         headline += f", {len(own)} of them new in it"
-    if exposed := sum(each.is_exposed for each in unfixed_cves(notes, target.release or release, target.platform)):
-        headline += f"; it lacks the fixes for {count(exposed, 'CVE')}"
+    checked = target.release or release
+    exposed = sum(each.is_exposed for each in unfixed_cves(notes, checked, target.platform))
+    exposed += len(unnamed_holes(notes, checked, target.platform))
+    if exposed:
+        headline += f"{'; it' if total else ', but it'} lacks {count(exposed, 'security fix', 'security fixes')}"
+    elif not total:
+        headline += ", which does not prove it sound"
     lists = [
         Listing(f"Came in with {target.label}", regression_lines(notes, own, release, target.platform), shown=8),
         Listing("Older, and still open in it", regression_lines(notes, older, release, target.platform), shown=3),

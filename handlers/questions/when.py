@@ -7,7 +7,7 @@ from dataclasses import replace
 from handlers.answer import Answer, Block, Listing, Paragraph, Subject, Verdict, say
 from handlers.caveats import not_loaded, staleness
 from handlers.question import Context
-from handlers.questions.evidence import REMEDIES, proof, reverted_in, target_lines
+from handlers.questions.evidence import REMEDIES, is_workaround, proof, reverted_in, target_lines
 from handlers.questions.finding import equals, find, found, other_matches, repairs, runners_up, unsure
 from handlers.questions.trouble import yes_if
 from handlers.routing.cues import Cue
@@ -27,7 +27,6 @@ _VERBS = {
     Kind.REVERT: "Reverted",
     Kind.NOTICE: "Noted",
 }
-_WORKAROUND = re.compile(r"\btemporar\w+ (?:fix|work.?around)|^\W*(?:\w+\W+){0,3}work.?around", re.I)
 _IN_FULL = 3
 
 
@@ -105,7 +104,7 @@ def _headline(notes: ProductNotes, changes: Sequence[Change]) -> str:
     title = notes.product.title
     if not firsts:
         return f"Not in any final release of {title} that I know of"
-    verbs = {"Worked around" if _WORKAROUND.search(c.text) else _VERBS.get(c.kind, "Changed") for c in changes}
+    verbs = {"Worked around" if is_workaround(c) else _VERBS.get(c.kind, "Changed") for c in changes}
     where = f"in {title} {listed(release_label(notes, release) for release in firsts)}"
     if len(changes) > 1:
         return f"{verbs.pop() if len(verbs) == 1 else 'Changed'} {where}, in {len(changes)} separate entries"

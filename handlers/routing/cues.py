@@ -39,7 +39,7 @@ class Cue(Enum):
     UPGRADE = _words(
         r"upgrad\w+|migrat\w+|plan|path|route|hops?|watch out|look out|gotchas?|breaks?|breaking|careful|aware|prepare",
         r"pitfalls?|caveats?|risks?|how (?:do|can|to|would|should)(?: \w+)? (?:get|go|move)|know (?:about )?before",
-        r"intermediate|stepping stones?|stopovers?|go (?:via|through)|stop at|how many (?:steps|jumps)",
+        r"intermediate|stepping stones?|stopovers?|stop in between|go (?:via|through)|stop at|how many (?:steps|jumps)",
     )
     MOVE = _words(r"updat\w+|go|going|mov(?:e|ing)|jump\w*|leap|tak(?:e|ing)|switch\w*|bump\w*|skip\w*")
     DOWNGRADE = _words(
@@ -47,7 +47,8 @@ class Cue(Enum):
     )
     DIRECT = _words(
         r"straight|direct\w*|(?:one|single|1) (?:step|go|hop|jump|shot|move|upgrade|maintenance)|at once|allowed",
-        r"supported|possible|permitted|valid|skip\w*|can (?:we|i|you|one|§)|window|accepts?|intermediate|§ state",
+        r"supported|possible|permitted|valid|skip\w*|can (?:we|i|you|one|§)|window|accepts?",
+        r"intermediate|in between|§ state",
     )
     CHANGES = _words(
         r"chang(?:ed|es|elog)|diff\w*|new|summar\w+|gain\w*|fixes|fixed|notes|contents?|brings?|compare|highlights",
@@ -63,7 +64,7 @@ class Cue(Enum):
     )
     LATEST = _words("latest|newest|most recent|current|last|final|highest|up.to.date|behind|outdated")
     NOTICES = _words(r"mandatory|optional|required|notices?|warnings?|(?:not|never|don't) (?:\w+ )?install\w*|avoid")
-    INSTALL = _words("(?:install|apply|put|deploy|use|run) §|§ (?:be )?(?:installed|applied|safe|ok)")
+    INSTALL = _words("(?:install|apply|put|deploy|use|skip) §|§ (?:be )?(?:installed|applied|safe|ok|go on|the right)")
     PLATFORMS = _words("platforms?|architectures?|operating systems?|os|systems|hardware")
     ONLY = _words("only|just|exclusively")
     HISTORY = _words("history|happened (?:to|with)|became of|evolution|over time|story")
@@ -71,12 +72,13 @@ class Cue(Enum):
         _words(r"rest|apis?|openapi|slurmrestd|endpoints?|schemas?|responses?|json|data_parser|fields?")
         + r"|v0\.0\.\d|(?:get|post|delete) /"
     )
-    REMOVAL = _words(r"remov\w+|dropped|gone|deleted|renam\w+|deprecat\w+|replaced")
+    REMOVAL = _words(r"remov\w+|dropped|gone|deleted|renam\w+|deprecat\w+|replaced|go away|went away")
     STILL = _words("still")
     WE = _words(
         r"(?:are|do|did|have|were|would|will|should|can|must|if) (?:we|ours)|(?:affects?|hits?|open for|new for) us",
         r"(?:our|my|which|any|all|the) (?:of (?:our|the) )?clusters|^upgrade(?= to|\W*$)",
         r"(?:is|on|in|does) our (?:cluster|site|version)(?= *\?| ha| aff| exp| vul)",
+        r"our (?:vulnerable|exposed|affected|safe)",  # the product's name has been taken out
     )
 
 
@@ -85,22 +87,23 @@ _PATTERNS = {cue: re.compile(cue.value) for cue in Cue}
 # Words that only frame a question about versions, and so are never its topic.
 _FRAME = """
     absent accept accepts advisories advisory affect affected affects after against all allowed anywhere apply
-    architecture architectures avoid aware back backport backported before behind between box branch branches break
-    breaking breaks bring brings broke broken build care careful carries carry caveats check close closed closes cluster
-    clusters compare compared confirm contents cost covered current currently cve cves date dates day delta deploy diff
-    difference differences different direct directly down downgrade downgrading download drop dropped dropping earlier
-    end enough eol everything exist exists exposed exposure far fault faults final fine first free fully gain gained
-    giving go goes going gone good gotcha gotchas highest highlights hit holes hop hops immune impacted install
-    installed installing intended intermediate jump jumping lack lacks last later latest less life line linux list
-    listed longer look lose loses losing loss lost machines made maintained major make mandatory many meant migrate
-    migrating migration minor miss missing more most move moving much must new newer newest next no nodes not notice
-    notices okay old older once one only open optional os out outdated outstanding pack packs path pick picked picks
-    pitfalls plan platform platforms point prepare present production protected ptf published put reason receiving
-    recent regressed regression regressions rhel rhel6 risk risks roll rollback route run rundown running runs safe
-    secure security series servers service show single skip skipping sles sles11 stable step steps straight stuck suffer
-    suitable summarise summarize summary superset support supported tagged take taken taking true unaffected unfixed
-    unpatched unsupported up update updated updates updating upgrade upgraded upgrades upgrading use uses using versus
-    via vs vulnerabilities vulnerability vulnerable vulns warning warnings watch without worry wrong
+    architecture architectures avoid aware away back backport backported before behind between both box branch branches
+    break breaking breaks bring brings broke broken build care careful carries carry caveats check close closed closes
+    cluster clusters compare compared confirm contents cost covered current currently cve cves date dates day delta
+    deploy despite diff difference differences different direct directly down downgrade downgrading download drop
+    dropped dropping earlier either end enough eol everything exist exists exposed exposure far fault faults final fine
+    first free fully gain gained given giving go goes going gone good gotcha gotchas highest highlights hit holes hop
+    hops immune impacted install installed installing intended intermediate jump jumping lack lacks last later latest
+    less life line linux list listed longer look lose loses losing loss lost machines made maintained major make
+    mandatory many meant migrate migrating migration minor miss missing more most move moving much must new newer newest
+    next no nodes not notice notices okay old older once one only open optional os out outdated outstanding over pack
+    packs path pick picked picks pitfalls plan platform platforms point prepare present production protected ptf
+    published put reason receiving recent regressed regression regressions replace replacing rhel rhel6 risk risks roll
+    rollback route run rundown running runs safe secure security series servers service show single skip skipping sles
+    sles11 stable stay step steps straight stuck suffer suitable summarise summarize summary superset support supported
+    tagged take taken taking true unaffected unfixed unpatched unsupported up update updated updates updating upgrade
+    upgraded upgrades upgrading use uses using versus via vs vulnerabilities vulnerability vulnerable vulns warning
+    warnings watch without worry wrong
 """
 FRAME = frozenset(_FRAME.split())
 

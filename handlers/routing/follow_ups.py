@@ -6,11 +6,12 @@ from dataclasses import replace
 from handlers.answer import Subject
 from handlers.question import Context
 from handlers.routing.cues import Cue
+from handlers.routing.grammar import Role
 from handlers.routing.reading import read
 from handlers.routing.request import Request
 
 _PRONOUN = re.compile(r"\b(?:that|it|this|those|them|the (?:same|fix|bug))\b", re.I)
-_ELLIPSIS = re.compile(r"\W*(?:(?:and|or|also|what about|how about|same for|on|in|for) )*$", re.I)
+_ELLIPSIS = re.compile(r"\W*(?:(?:and|or|also|what about|how about|same for|on|in|for|from|to) )*$", re.I)
 # With one of these, a question about a version stands on its own.
 _OTHER_BUSINESS = (Cue.UPGRADE, Cue.SUPPORT, Cue.LATEST, Cue.REGRESSIONS, Cue.SECURITY)
 
@@ -23,9 +24,17 @@ def understand(context: Context) -> Request:
 
 
 def _follow_up(request: Request, subject: Subject, context: Context) -> Request | None:
-    if request.topic or request.cves or request.tickets or request.commits:
+    if request.topic or request.tickets or request.commits:
         return None
     before = read(subject.question, context, request.notes)
+    typed = [target for target in request.targets if target.span]
+    if request.cves:
+        # "And CVE-...?"
+        is_elliptic = _ELLIPSIS.match(request.text.partition("CVE-")[0]) and request.text[:4] != "CVE-"
+        return replace(before, cves=request.cves) if is_elliptic and before.cves and not typed else None
+    if not typed and len(before.targets) == 2 and not before.topic and request.has(Cue.LOSES, Cue.CHANGES, Cue.UPGRADE):
+        # "Do we lose anything?", after a question about a move.
+        return replace(request, text=before.text, targets=before.targets, asked=before.asked)
     change = request.notes.change(subject.change)
     of_a_change = (
         change or before.cves or before.tickets or before.commits or (before.topic and len(before.targets) < 2)
@@ -61,7 +70,7 @@ def _is_only_a_version(request: Request) -> bool:
 def _retargeted(before: Request, request: Request, context: Context) -> Request | None:
     """The earlier question with the new version in it. A cluster takes the place of the start, a version the end's."""
     new = request.targets[0]
-    old = before.targets[0 if new.cluster else -1] if before.targets else None
+    old = before.targets[0 if new.cluster or new.role is Role.START else -1] if before.targets else None
     if old is None or old.span is None:
         return None
     if old.cluster and not new.cluster and before.has(Cue.UPGRADE):

@@ -33,6 +33,7 @@ class Role(Enum):
     START = auto()
     END = auto()
     SKIPPED = auto()
+    BOUND = auto()  # "anything older than §"
     OTHER = auto()
 
 
@@ -41,7 +42,7 @@ _SPARED = r"safe|secure|protected|immune|unaffected|free (?:of|from)|clear of|ok
 _WANTING = r"lack\w*|missing|absent|unpatched|unfixed|needs?|have to|too old|worry|break\w*|broken|stop working"
 _ENDED = (
     r"los[et]s?|losing|giv\w+ up|drop\w*|reopen\w*|come back|less secure|eol|end.of.(?:life|support)|out of support"
-    r"|unsupported|no longer|behind|outdated|intermediate|stopover|stepping stone"
+    r"|unsupported|no longer|behind|outdated|intermediate|stopover|stepping stone|in between"
 )
 _MENDED = (
     r"fix(?:e[sd])?|patch(?:ed)?|resolved?|solved|corrected|cured|backport\w*|mitigat\w+|clos(?:e|es|ed)|address\w*"
@@ -49,7 +50,7 @@ _MENDED = (
 )
 _FAULT = (
     r"bugs?|issues?|problems?|crash\w*|leak\w*|regressions?|deadlock\w*|segfault\w*|hang\w*|race|breakage|fail\w*"
-    r"|errors?|cves?|vulnerabilit\w+|vulns?|holes?"
+    r"|errors?|cves|vulnerabilit\w+|vulns?|holes?"
 )
 _WHO = r"(?:§|\bwe|\bi|\bit|\bours|\bus)"
 
@@ -67,10 +68,21 @@ _NEGATED = re.compile(rf"{_WHO} (?:still )?(?:\w+ )?(?<!or )(?:not|\w+n't)\b|\bn
 _KEEPS = re.compile(r"\b(?:without|everything|all (?:of )?(?:the|our)|superset|keeps?)\b")
 _HOLDS = re.compile(
     r"\b(?:ha[sv]e?|got|get|includ\w+|contain\w*|carr\w+|in|there|availab\w+|present|support\w*|serves?|use|ships?"
-    r"|can|accepts?|install|allowed|possible)\b"
+    r"|can|accepts?|install|allowed|possible|already|comes? with|right|offers?|provides?|recogni[sz]es?)\b"
+)
+
+# Words that give the sense wherever they stand, the most telling first.
+_FAR_CUES = (
+    ("safe from|protected|immune|unaffected", (Sense.GOOD, True)),
+    ("exposed to|vulnerable|affected by", (Sense.BAD, True)),
+    (_MENDED, (Sense.GOOD, False)),
+    ("(?:can|could|may) (?:we|i)", (Sense.GOOD, False)),
+    (_FAULT, (Sense.BAD, True)),
+    (rf"still (?!{_HOLDS.pattern})\w+", (Sense.BAD, True)),
 )
 
 _ROLES = (
+    (Role.BOUND, r"\b(?:(?:older|earlier|lower) than|prior to|below) $", ""),
     (Role.SKIPPED, r"\b(?:skip\w*|bypass\w*|via|through|past)(?: over)?(?: §,?| and| or)* $", ""),
     (
         Role.SOURCE,
@@ -113,7 +125,9 @@ def parse(masked: str, has_topic: bool) -> Grammar:
     places = [(n, each, found.start()) for n, each in enumerate(clauses) for found in re.finditer("§", each)]
     roles = tuple(_role(each[:at], each[at + 1 :], n == asking) for n, each, at in places)
     # "§ fixes it. Does §?" leaves its verb in the clause before.
-    sense, of_fault = _sense(masked if re.fullmatch(rf"{_LEAD_IN}{_AUX} §\W*", clause) else clause, has_topic)
+    sense, of_fault = _sense(
+        masked if re.fullmatch(rf"{_LEAD_IN}{_AUX} §(?: too| as well)?\W*", clause) else clause, has_topic
+    )
     if _NEGATED.search(clause) and sense is not Sense.UNCLEAR:
         sense = Sense.GOOD if sense is Sense.BAD else Sense.BAD
     others = tuple(each for n, each in enumerate(clauses) if n != asking)
@@ -122,7 +136,9 @@ def parse(masked: str, has_topic: bool) -> Grammar:
 
 def _role(before: str, after: str, asking: bool) -> Role:
     is_relative = re.search(r"\b(?:that|which) $", before)
-    if (not asking and _SAID_TO_HAVE.search(before)) or ((is_relative or not asking) and _SAID_TO_FIX.match(after)):
+    # In "is § affected by the crash fixed in §", the question already has its version.
+    is_aside = not asking or bool(re.search(rf"{_AUX} §.* (?:fixed|resolved|patched) in $", before))
+    if (is_aside and _SAID_TO_HAVE.search(before)) or ((is_relative or not asking) and _SAID_TO_FIX.match(after)):
         return Role.SOURCE
     fitting = (
         role for role, ahead, behind in _ROLES if re.search(ahead, before) or (behind and re.match(behind, after))
@@ -143,10 +159,7 @@ def _sense(clause: str, has_topic: bool) -> tuple[Sense, bool]:
         return Sense.BAD, False
     if says(_IS_SPARED, _SPARED):
         return Sense.GOOD, True
-    if re.search(rf"\b(?:{_MENDED})\b", clause):
-        return Sense.GOOD, False
-    if re.search(rf"\b(?:{_FAULT})\b", clause):
-        return Sense.BAD, True
-    if still := re.search(r"\bstill (\w+)", clause):
-        return (Sense.PLAIN, False) if not has_topic or _HOLDS.fullmatch(still[1]) else (Sense.BAD, True)
-    return Sense.PLAIN if not has_topic or _HOLDS.search(clause) else Sense.UNCLEAR, False
+    return next((found for words, found in _FAR_CUES if re.search(rf"\b(?:{words})\b", clause)), None) or (
+        Sense.PLAIN if _HOLDS.search(clause) or not has_topic else Sense.UNCLEAR,
+        False,
+    )

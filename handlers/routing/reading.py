@@ -95,9 +95,14 @@ def _topic(masked: str, product: Product) -> list[str]:
 def _asked(targets: Sequence[Target], grammar: Grammar) -> list[Target]:
     """Where a move ends; else the versions in the clause that asks; else all that may be the asker's own."""
     ends = [each for each in targets if each.role is Role.END]
-    own = [each for each in targets if each.role not in (Role.SOURCE, Role.SKIPPED)]
+    own = [each for each in targets if each.role not in (Role.SOURCE, Role.SKIPPED, Role.BOUND)]
     asking = [each for each, inside in zip(targets, grammar.in_asking_clause, strict=True) if inside and each in own]
-    return (ends[-1:] if len(asking) != 1 or asking[0].role is Role.START else []) or asking or own or list(targets)
+    return (
+        (ends[-1:] if len(asking) != 1 or asking[0].role is Role.START else [])
+        or asking
+        or own
+        or [each for each in targets if each.role is not Role.BOUND]
+    )
 
 
 def _is_of_version(grammar: Grammar, product: Product) -> bool:

@@ -36,8 +36,9 @@ class Target:
 
     def name(self, product: Product) -> str:
         """ "prod (23.11.7)" or "Slurm 23.11.7"."""
-        titled = f"{product.title} {self.label}"
-        return f"{self.cluster} ({titled if self.runs_more else self.label})" if self.cluster else titled
+        label = f"{self.label} for {product.platform_title(self.platform)}" if self.platform else self.label
+        titled = f"{product.title} {label}"
+        return f"{self.cluster} ({titled if self.runs_more else label})" if self.cluster else titled
 
 
 @dataclass(frozen=True, slots=True)

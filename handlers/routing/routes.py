@@ -110,8 +110,10 @@ def _asks_dates(r: Request) -> bool:
 
 
 def _asks_what_is_newer(r: Request) -> bool:
-    starts = len(r.targets) == 1 and (r.about_site or r.targets[0].role is Role.START)
-    return starts and _lists(r) and len(r.topic) <= 2 and not r.has(Cue.FAULT) and not _of_a_change(r)
+    since = len(r.targets) == 1 and r.targets[0].role is Role.START
+    for_us = len(r.targets) == 1 and r.about_site and not r.has(Cue.SECURITY)
+    other = r.has(Cue.FAULT, Cue.UPGRADE, Cue.MOVE, Cue.LOSES) or _of_a_change(r)
+    return (since or for_us) and _lists(r) and len(r.topic) <= 2 and not other
 
 
 _ROUTES: list[tuple[Callable[[Request], object], Handler]] = [
@@ -123,17 +125,17 @@ _ROUTES: list[tuple[Callable[[Request], object], Handler]] = [
     (lambda r: r.has(Cue.API), api_versions.about_api_versions),
     (_needs_a_cluster, choices.which_cluster),
     (lambda r: r.topic and len(r.targets) == 2 and not r.has(Cue.FIX), plan.for_settings),
-    (lambda r: _spans(r) and r.has(Cue.LOSES) and not _of_a_fix(r), changes.what_is_lost),
+    (lambda r: _spans(r) and r.has(Cue.LOSES) and not (_of_a_fix(r) and not r.is_bare), changes.what_is_lost),
+    (lambda r: r.notes.product.platforms and len(r.targets) < 2, platforms.about_packs),
+    (_asks_what_is_newer, changes.since),
     (_plans, choices.plan_upgrade),
     (lambda r: r.has(Cue.SUPPORT) and not r.topic and not r.notes.product.platforms, releases.support),
     (_asks_what_is_open, open_cves.open_cves),
     (_asks_latest, releases.latest),
     (lambda r: _spans(r) and _asks_dates(r), releases.dates),
     (lambda r: _spans(r) and not _of_a_change(r), changes.between),
-    (lambda r: r.notes.product.platforms, platforms.about_packs),
     (lambda r: _of_one(r) and r.has(Cue.REGRESSIONS) and not _of_a_fix(r), regressions.known_regressions),
     (_asks_dates, releases.dates),
-    (_asks_what_is_newer, changes.since),
     (lambda r: r.topic, api_fields.field_history),
     (_of_a_change, contains.does_it_have),
     (lambda r: (r.targets or _lists(r)) and not r.topic, changes.in_release),

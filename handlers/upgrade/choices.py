@@ -83,5 +83,14 @@ def _merits(notes: ProductNotes, release: Release, update: Release, platform: st
     if notes.releases.unloaded(release.version, update.version):
         return "is its latest release. Some of its notes are not loaded, so I cannot vouch for an earlier one."
     beyond = sum(notes.judge.presence(fix, update, platform).has is False for fix in notes.security_fixes)
-    lacks = f" It still lacks {count(beyond, 'security fix', 'security fixes')} that only newer series got."
-    return "is the smallest update with the series' fixes for security and known regressions." + lacks * bool(beyond)
+    brought = [
+        fix for fix in notes.open_regressions(update, platform) if not notes.judge.has_fault(fix, release, platform)
+    ]
+    said = ["is the smallest update with the series' fixes for security and known regressions."]
+    if brought:
+        said.append(
+            f"But it brings {count(len(brought), 'regression')} that this series never fixed: “{brought[0].text}”"
+        )
+    if beyond:
+        said.append(f"It still lacks {count(beyond, 'security fix', 'security fixes')} that only newer series got.")
+    return " ".join(said)

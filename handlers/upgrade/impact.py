@@ -36,6 +36,7 @@ class Impact:
     notices: list[Change]
     breaking: list[Change]
     regressions: list[Change]  # known, and still open in the target
+    new_regressions: list[Change]  # those of them that the start is not known to have
 
     @property
     def holes_reopened(self) -> int:
@@ -51,6 +52,10 @@ def impact_of(
 ) -> Impact:
     move = notes.move(start, target, platform)
     gained = move.gained[::-1]  # the newest first
+    on_the_way = [
+        r for r in notes.releases.in_series(target.version.series) if start.version < r.version <= target.version
+    ]
+    regressions = notes.open_regressions(target, platform)
     return Impact(
         notes,
         start,
@@ -59,13 +64,14 @@ def impact_of(
         move,
         affecting(cluster, notes, gained) if cluster else [],
         [change for change in gained if change.kind is Kind.SECURITY],
-        notes.notices.among(gained),
+        list(dict.fromkeys([*notes.notices.later_about(on_the_way), *notes.notices.among(gained)])),
         [
             change
             for change in gained
             if change.breaks and change.kind is not Kind.SECURITY and change not in notes.notices
         ],
-        notes.open_regressions(target, platform),
+        regressions,
+        [fix for fix in regressions if not notes.judge.has_fault(fix, start, platform)],
     )
 
 
@@ -97,7 +103,9 @@ def for_everyone(impact: Impact) -> Iterator[Block]:
         groups[_title_of(change)].append(change)
     news = sum(not notes.notices.is_routine(notice) for notice in impact.notices)
     tips = [finding for finding in impact.findings if not finding.breaks]
-    regressions = regression_lines(notes, impact.regressions, impact.target, impact.platform)
+    regressions = regression_lines(
+        notes, list(dict.fromkeys(impact.new_regressions + impact.regressions)), impact.target, impact.platform
+    )
     lists = [
         ("Security fixes gained", change_lines(impact.security, upto), 2 * room),
         ("Notices from upstream", change_lines(impact.notices, upto), min(news, 2)),
@@ -105,7 +113,7 @@ def for_everyone(impact: Impact) -> Iterator[Block]:
             (title, change_lines(changes, upto), room * {_SETTINGS: 4, _DEFAULTS: 2}.get(title, 0))
             for title, changes in groups.items()
         ),
-        (f"Known regressions still open in {upto}", regressions, 2 * room),
+        (f"Known regressions still open in {upto}", regressions, 1 + room),
         ("Fixes and changes for what you use", Lines(tips, lambda finding: finding.line), 0),
     ]
     yield from (

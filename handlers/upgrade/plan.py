@@ -95,9 +95,11 @@ def _summary(impact: Impact, stops: list[Release] | None) -> str:
         facts.append(f"{count(len(impact.move.lost), 'change')} lost")
     if impact.to_act_on:
         facts.append(f"{count(len(impact.to_act_on), 'change')} to your settings")
-    else:
+    elif impact.breaking or not impact.new_regressions:
         breaking = count(len(impact.breaking), "change") if impact.breaking else "the notes list nothing"
         facts.append(f"{breaking} that may break something")
+    if impact.new_regressions:
+        facts.append(f"it brings {count(len(impact.new_regressions), 'known regression')}")
     return "; ".join(facts)
 
 

@@ -81,3 +81,16 @@ def test_with_several_clusters_it_asks_which(sample_store):
     ask(sample_store, "cluster set dev slurm 23.11.1")
     answer = ask(sample_store, "can we upgrade to 24.05?")
     assert [each.question for each in answer.suggestions] == ["upgrade dev to 24.05", "upgrade prod to 24.05"]
+
+
+def test_an_update_that_brings_a_regression_says_so(store):
+    load(store, news({"23.02.9": ["Fix sattach, a regression in 23.02.8."], "23.02.8": ["Close CVE-2024-42511."]}))
+    assert "But it brings 1 regression that this series never fixed" in said(store, "upgrade 23.02.7")
+    assert ask(store, "upgrade 23.02.7 to 23.02.8").headline.endswith("it brings 1 known regression")
+
+
+def test_a_warning_about_a_pack_is_found_under_a_later_one(store):
+    packs = {"17": "Added a README about the PTF 14 incompatibility.", "14": "Fixed a hang.", "13": "Fixed a leak."}
+    text = "".join(f"Problems fixed in LoadLeveler 5.1.0.{n} [March {n}, 2013]\n\n• {packs[n]}\n\n" for n in packs)
+    load(store, text, "readme.txt")
+    assert "PTF 14" in said(store, "upgrade LL 5.1.0.13 to 5.1.0.14")

@@ -23,6 +23,13 @@ CVE = "CVE-2023-49933"  # fixed in 23.02.7 and 23.11.1
         (f"Is it true that 23.11.0 doesn't have the fix for {CVE}?", "yes"),
         (f"23.11.0 and {CVE}, vulnerable?", "yes"),
         ("Is 23.02.6 exposed to CVE-2023-41914 or 49933?", "yes"),
+        (f"Are 23.11.0 and 23.11.1 both safe from {CVE}?", "no"),
+        (f"Can I ignore {CVE} on 23.11.0?", "no"),
+        (f"Is anything older than 23.02.7 vulnerable to {CVE}?", "unknown"),
+        ("Any security fixes since 23.02.5?", "yes"),
+        ("Does 23.02.8 have the fix for scrontab weekly entries skipping a month?", "unknown"),
+        ("Does select/cons_res still work in 24.05.8?", "no"),
+        ("Can we skip LL 5.1.0.6 on POWER?", "no"),
         ("The sattach crash was fixed in 24.05.3, are we OK on 24.05.2?", "no"),
         ("Is the sattach crash gone in 24.05.2?", "no"),
         ("Does scrontab still skip a month in 23.02.8?", "no"),
@@ -87,6 +94,9 @@ def test_a_clusters_open_cves_cover_every_product_that_it_runs(sample_store):
     [
         ("when was the sattach crash fixed", "is 24.05.2 affected?", "yes"),
         ("when was the sattach crash fixed", "24.05.2?", "no"),
+        ("can I go from 23.11.9 to 24.05.0?", "do we lose anything?", "yes"),
+        ("can I go from 23.02.7 to 24.11.5?", "and from 22.05.11?", "no"),
+        ("is 23.02.6 patched for CVE-2023-41914?", f"and {CVE}?", "no"),
         ("what is in 23.02.5", "is it vulnerable?", "yes"),
     ],
 )
