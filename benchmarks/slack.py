@@ -9,6 +9,7 @@ turn, so that other load on the machine falls on both.
 import asyncio
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -54,7 +55,8 @@ async def echo() -> None:
 
 
 @asynccontextmanager
-async def connected(program: Sequence[str], database: Path) -> AsyncIterator[FakeSlack]:
+async def connected(program: Sequence[str], database: Path) -> AsyncIterator[tuple[FakeSlack, int]]:
+    """The bot's Slack, and its process id."""
     async with FakeSlack() as slack:
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         bot = await asyncio.create_subprocess_exec(
@@ -65,7 +67,7 @@ async def connected(program: Sequence[str], database: Path) -> AsyncIterator[Fak
         )
         try:
             await slack.until(lambda: slack.sockets, seconds=120)
-            yield slack
+            yield slack, bot.pid
         finally:
             bot.terminate()
             await bot.wait()
@@ -79,8 +81,12 @@ async def milliseconds(slack: FakeSlack, way: str, question: str) -> float:
     return taken
 
 
+def megabytes(pid: int) -> int:
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) // 1024
+
+
 async def compare(database: Path, questions: Sequence[str]) -> None:
-    async with connected(RELBOT, database) as relbot, connected(ECHO, database) as bare:
+    async with connected(RELBOT, database) as (relbot, pid), connected(ECHO, database) as (bare, _):
         print(f"Question to reply in ms, median / 95th percentile of {ROUNDS * len(questions)}")
         print(f"{'':8}{'relbot':>16}{'echo':>16}{'over echo':>12}")
         for way in ("command", "mention", "dm"):
@@ -92,6 +98,9 @@ async def compare(database: Path, questions: Sequence[str]) -> None:
             ours, theirs = (statistics.quantiles(each, n=20) for each in zip(*pairs[len(questions) :], strict=True))
             spreads = "".join(f"{f'{cuts[9]:.1f} / {cuts[18]:.1f}':>16}" for cuts in (ours, theirs))
             print(f"{way:8}{spreads}{ours[9] - theirs[9]:>+12.1f}")
+        print(f"Memory while serving: {megabytes(pid)} MB", end="")
+        await relbot.answer(relbot.dm("timeline"))
+        print(f"; after drawing a timeline: {megabytes(pid)} MB")
 
 
 def main() -> None:

@@ -36,6 +36,8 @@ class Check:
 
 def diagnose(settings: Settings) -> Iterator[Check]:
     yield _git()
+    if (env := Path(".env")).is_file() and env.stat().st_mode & stat.S_IRWXO:
+        yield Check(False, "Every user of this machine has access to .env", "Run `chmod 600 .env`.")
     store, digests = None, []
     if not settings.relbot_db.exists():
         yield Check(False, f"There is no database at {settings.relbot_db}", f"Check RELBOT_DB. {_LOAD_NOTES}")

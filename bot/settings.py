@@ -20,7 +20,12 @@ class Address(NamedTuple):
 class Settings(BaseSettings):
     # utf-8-sig, because an editor's byte order mark would hide the first setting.
     model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", frozen=True
+        str_strip_whitespace=True,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
     )
 
     relbot_db: Path = Field(default_factory=lambda: user_data_path("relbot") / "relbot.db")

@@ -1,6 +1,6 @@
 """Who may see what. Release notes are public; what a site runs, and so which holes it has open, is not."""
 
-from handlers.question import Asker, Place
+from handlers.question import Asker, Context, Place
 from store.site import Cluster, Site
 
 
@@ -11,6 +11,10 @@ def is_team_channel(site: Site, place: Place) -> bool:
 def may_see_site(site: Site, asker: Asker, place: Place) -> bool:
     """Site data goes by destination: to an admin in private, or into a team channel."""
     return (asker.admin and place.private) or is_team_channel(site, place)
+
+
+def sees_site(context: Context) -> bool:
+    return may_see_site(context.store.site, context.question.asker, context.question.place)
 
 
 def visible_clusters(site: Site, asker: Asker, place: Place) -> tuple[Cluster, ...]:

@@ -37,7 +37,11 @@ def set_version(words: str, context: Context) -> Answer:
     stands = standing(context.library, installation)
     blocks: list[Block] = [say(*standing_line(stands, context.now.date()))]
     if stands.release is None:
-        blocks.append(note(*how_to_load(product)))
+        notes = context.library.products.get(product.name)
+        if nearest := notes and listed(each.version for each in notes.releases.nearest(version, platform)):
+            blocks.append(say(f"Nearest in the notes: {nearest}."))
+        if not (notes and product.name in context.store.follows.all()):
+            blocks.append(note(*how_to_load(product)))
     on = f" on {product.platform_title(platform)}" if platform else ""
     return Answer(
         "cluster",

@@ -1,5 +1,6 @@
 """The fixed commands, and who may use each."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -56,6 +57,7 @@ _ALIASES = {
 # What people call the second word when they guess it.
 _SYNONYMS = {"add": "set", "update": "set", "set": "add", "create": "add", "show": "list", "ls": "list", "on": "here"}
 _SYNONYMS |= dict.fromkeys(("delete", "rm"), "remove")
+_ONLY_LOOKS_LIKE_ONE = re.compile(r"(?:watch out|follow up)\b|watch .*\?$", re.I)
 
 
 def find_command(text: str) -> tuple[Command, str] | None:
@@ -64,7 +66,7 @@ def find_command(text: str) -> tuple[Command, str] | None:
     words = _ALIASES.get(" ".join(words).lower(), " ".join(words)).split()
     for length in (2, 1):
         command, rest = _COMMANDS.get(" ".join(words[:length]).lower()), words[length:]
-        if command and _takes(command, rest) and " ".join(words[:2]).lower() != "watch out":
+        if command and _takes(command, rest) and not _ONLY_LOOKS_LIKE_ONE.match(" ".join(words)):
             return command, " ".join(rest)
     return None
 
@@ -72,6 +74,12 @@ def find_command(text: str) -> tuple[Command, str] | None:
 def meant_command(text: str) -> str | None:
     """The text with its mistyped command put right, if it seems to have one."""
     words = _words(text)
+    if _ONLY_LOOKS_LIKE_ONE.match(" ".join(words)):
+        return None
+    # No fixed command, since it is asked in many ways, but typed like one.
+    first = "".join(words[:1]).lower()
+    if 1 < len(words) <= 4 and not first.startswith("upgrad") and _is_slip(first, "upgrade"):
+        return " ".join(["upgrade", *words[1:]])
     for name, command in _COMMANDS.items():
         wanted = name.split()
         typed, rest = [word.lower() for word in words[: len(wanted)]], words[len(wanted) :]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from handlers.access import may_see_site, visible_clusters
+from handlers.access import sees_site, visible_clusters
 from handlers.answer import Answer, Code, Suggestion, note, say
 from handlers.commands import Command, find_command, meant_command
 from handlers.configs.affects import affecting
@@ -12,22 +12,38 @@ from handlers.overview import nothing_loaded
 from handlers.question import Context, Question
 from handlers.routing.follow_ups import understand
 from handlers.routing.routes import answer_request
+from handlers.routing.targets import clusters_in
+from handlers.uploads import leak_warnings, unread
 from store.errors import RelbotError
 from store.limits import MAX_QUESTION_CHARS
 from store.store import Store
 
 
 def respond(question: Question, store: Store, now: datetime) -> Answer:
+    answer = _answer(question, store, now)
+    if not question.uploads or answer.intent == "ingest":
+        return answer
+    ignored = () if is_command(question.text) else (unread(),)
+    return replace(answer, blocks=(*leak_warnings(question), *answer.blocks, *ignored))
+
+
+def _answer(question: Question, store: Store, now: datetime) -> Answer:
     try:
         if len(question.text) > MAX_QUESTION_CHARS:
             raise RelbotError(f"That is over {MAX_QUESTION_CHARS:,} characters. Send only the lines that matter.")
         clusters = visible_clusters(store.site, question.asker, question.place)
         context = Context(question, store, store.library(), clusters, now)
-        if found := find_command(question.text):
+        found = find_command(question.text)
+        meant = None if found else meant_command(question.text)
+        if (found or meant) and holds_secret(question.text):
+            raise RelbotError(
+                "That seems to hold a password, so I did nothing with it. Delete your message if others can see it."
+            )
+        if found:
             return _run(*found, context)
-        if meant := meant_command(question.text):
+        if meant:
             hint = say("Did you mean ", Code(meant), "?")
-            retry = () if holds_secret(meant) or question.uploads else (Suggestion("Yes, do that", meant),)
+            retry = () if question.uploads else (Suggestion("Yes, do that", meant),)
             return replace(_failure(RelbotError("That is not quite a command")), blocks=(hint,), suggestions=retry)
         if not context.library:
             return nothing_loaded(context)
@@ -64,8 +80,10 @@ def _run(command: Command, words: str, context: Context) -> Answer:
             " (ids are separated by commas).",
         )
         return Answer("error", "Only an admin can do that", (how,), confidence="none", repeatable=False)
-    aside = _aside(context) if command.site else None
-    if command.site and not (aside or _sees_site(context)):
+    aside = _aside(context)
+    if aside and not (command.site or (command.repeatable and clusters_in(words, aside.clusters))):
+        aside = None
+    if command.site and not (aside or sees_site(context)):
         raise RelbotError("I speak of clusters only to admins, and in team channels.")
     try:
         answer = command.run(words, aside or context)
@@ -92,14 +110,10 @@ def _ask_and_forget(context: Context) -> Answer:
     return replace(answer, blocks=(*answer.blocks, warning), subject=None, suggestions=(), repeatable=False)
 
 
-def _sees_site(context: Context) -> bool:
-    return may_see_site(context.store.site, context.question.asker, context.question.place)
-
-
 def _aside(context: Context) -> Context | None:
     """For an admin in a place that may not see the site: the same question, to be answered in private."""
     question = context.question
-    if not question.asker.admin or _sees_site(context):
+    if not question.asker.admin or sees_site(context):
         return None
     question = replace(question, place=replace(question.place, private=True))
     return replace(

@@ -67,10 +67,11 @@ def standing_line(standing: Standing, today: datetime.date) -> Line:
 
 def _advice(standing: Standing, today: datetime.date) -> Iterator[str]:
     update, end = standing.update, standing.support_end
-    if update:
-        yield f"Update to {update.version}."
     mended = [each for each in standing.unfixed if update and each.update and each.update.version <= update.version]
-    stranded = (end and end < today) or any(each.is_exposed and each not in mended for each in standing.unfixed)
+    left_open = sum(each.is_exposed and each not in mended for each in standing.unfixed)
+    if update:
+        yield f"Update to {update.version}" + (f", which leaves {count(left_open, 'CVE')} open." if left_open else ".")
+    stranded = (end and end < today) or left_open
     if end:
         yield f"Support {support_phrase(end, today)}."
     if stranded and standing.newest and standing.newest not in (standing.release, update):

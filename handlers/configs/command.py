@@ -1,40 +1,34 @@
 """`cluster config NAME`: keep what matters of the attached files, and say what was kept."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 
-from handlers.answer import Answer, Block, Code, Line, Listing, Strong, Suggestion, note, say
+from handlers.answer import Answer, Block, Code, Line, Listing, Suggestion, note, say
 from handlers.configs.reading import base_name, read_config
-from handlers.configs.secrets import holds_secret
 from handlers.configs.settings import is_included_as, missing_includes
 from handlers.plain import line_text
 from handlers.question import Context, Upload
 from store.catalog.product import Product
 from store.errors import RelbotError
 from store.site import Cluster, ConfigFile
-from store.text import count, decode
+from store.text import count
 
 
 def configure(cluster: Cluster, product: Product, context: Context) -> Answer:
     if not product.config.files:
         raise RelbotError(f"I cannot check the configuration of {product.title}.")
     question = context.question
-    in_slack = bool(question.place.channel)
     if not question.uploads:
-        return _ask_for_files(cluster, product, in_slack=in_slack)
+        return _ask_for_files(cluster, product, in_slack=bool(question.place.channel))
 
     files, refusals = _read_all(question.uploads, cluster, product)
-    blocks: list[Block] = list(_warnings(question.uploads, cluster)) if in_slack else []
     if not files:
-        if not blocks:
-            raise RelbotError(" ".join(map(line_text, refusals)))
-        return _answer(f"Nothing was kept for {cluster.name}.", *blocks, Listing("", refusals, shown=10))
+        raise RelbotError(" ".join(map(line_text, refusals)))
 
     context.store.site.configure(cluster.name, files, question.asker.id, context.now)
     configs = {file.name: file for file in (*cluster.configs, *files)}
     kept: list[Line] = [(Code(file.name), f": {count(len(file.settings), 'key')}") for file in files]
-    blocks.append(Listing("", kept + refusals, shown=10))
+    blocks: list[Block] = [Listing("", kept + refusals, shown=10)]
     if missing := missing_includes(replace(cluster, configs=tuple(configs.values()))):
         blocks.append(say(f"Included but not attached, so not checked: {', '.join(missing)}."))
     blocks.append(note("I keep the keys, and the values that are plugin names or flags. The files are not kept."))
@@ -81,16 +75,3 @@ def _read_all(uploads: Sequence[Upload], cluster: Cluster, product: Product) -> 
         if files.setdefault(kept.name, kept) is not kept:
             refusals.append((Code(name), f": not read: it is a second {kept.name}, and a cluster has one."))
     return list(files.values()), refusals
-
-
-def _warnings(uploads: Sequence[Upload], cluster: Cluster) -> Iterator[Block]:
-    """Also for a file that was refused: it is in Slack all the same."""
-    for upload in uploads:
-        with suppress(RelbotError):
-            if holds_secret(decode(upload.data)):
-                yield say(
-                    Strong(f"{base_name(upload.name)} holds a password or token: delete the file from Slack."),
-                    " I kept none of it, but consider changing it. Next time, run ",
-                    _terminal_command(cluster, "FILE"),
-                    " on my host.",
-                )

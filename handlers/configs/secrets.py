@@ -2,7 +2,7 @@
 
 import re
 
-_NAME = r"(?:(?<!by)pass(?:word|wd|phrase)?|pwd|pw|secret|token|credentials?|(?:api|access|secret)[_-]?key|k_g)"
+_NAME = r"(?:(?<!by)pass(?:word|wd|phrase)?|pwd|pw|secret|token|credentials?|jwt|(?:api|access|secret)[_-]?key|k_g)"
 _SECRET_NAME = re.compile(rf"(?:{_NAME}|key)$", re.I)
 # Keys such as AccountingStoragePass often hold the path of a socket, and listings show what is unset.
 _HARMLESS = r"/(?:var|run|etc|tmp|usr|opt)/|\(null\)|n/a\b|\*+(?!\S)|[\"']{2}"
@@ -10,7 +10,7 @@ _SECRET = re.compile(
     rf"{_NAME}[\"']?[ \t]*[=:](?:[ \t]|\\\r?\n)*+(?!{_HARMLESS})\S"
     r"|(?<![a-z])key=[^/\s]|\bpass(?:word|phrase) (?:is|was) \S"
     r"|://[^\s/:@]{0,200}:[^\s@]{1,200}@|://[^\s/:@]{20,200}@"
-    r"|PRIVATE KEY-----|\bbearer \S{12}",
+    r"|PRIVATE KEY-----|\bbearer \S{12}|\beyJ[\w-]{10,}\.|(?-i:\b(?:mysql|mariadb)[\w-]*(?: \S+){0,8}? -p\S)",
     re.I,
 )
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from handlers.access import sees_site
 from handlers.answer import Answer, Block, Code, Line, Listing, Span, Strong, note, say
 from handlers.digests import drafts
 from handlers.digests.bulletin import Bulletin
 from handlers.digests.coverage import Coverage
 from handlers.digests.phrases import channel_link, some, unfollowed
 from handlers.digests.schedule import Schedule, parse_schedule
-from handlers.digests.sight import clusters_in_private, destination, digests_in_sight, reaches_readers, sees_site
+from handlers.digests.sight import clusters_in_private, destination, digests_in_sight, reaches_readers
 from handlers.digests.watching import unwatch, watch
 from handlers.question import Context
 from store.digests import Digest, Digests

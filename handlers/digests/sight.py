@@ -2,14 +2,10 @@
 
 from dataclasses import replace
 
-from handlers.access import may_see_site, visible_clusters
+from handlers.access import may_see_site, sees_site, visible_clusters
 from handlers.question import Context, Place
 from store.digests import Digest, Digests
 from store.site import Cluster
-
-
-def sees_site(context: Context) -> bool:
-    return may_see_site(context.store.site, context.question.asker, context.question.place)
 
 
 def digests_in_sight(context: Context) -> list[Digest]:

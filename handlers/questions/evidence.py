@@ -97,7 +97,7 @@ def reason(notes: ProductNotes, change: Change, release: Release, presence: Pres
 
 def smallest_update(notes: ProductNotes, release: Release, update: Release | None) -> str:
     if update is None:
-        return "No release has it yet."
+        return "I know of no later release that has it."
     if update.version.series == release.version.series or notes.product.linear:
         return f"Smallest update: {release_label(notes, update)}."
     return f"Smallest update: {release_label(notes, update)}, as no {release.version.series_label} release has it."

@@ -54,16 +54,13 @@ def differs(request: Request, change: Change) -> bool:
     if request.change:
         return False
     said, asked = topic(change.text), topic(request.text)
-    entry_terms, question_terms = terms(" ".join(each.text for each in change.entries)), terms(request.text)
+    entry_terms = terms(" ".join(each.text for each in change.entries))
     strangers = [word for word in request.topic if terms(word).isdisjoint(entry_terms)]
     if len(strangers) > 2:
         return False  # it is put in other words altogether
     in_entry = {frozenset(terms(before)): word for before, word in pairwise(said)}
     pairs = ((word, in_entry.get(frozenset(terms(before)))) for before, word in pairwise(asked) if word in strangers)
-    return any(
-        other and terms(other).isdisjoint(question_terms) and not _are_synonyms(request, word, other)
-        for word, other in pairs
-    )
+    return any(other and other not in asked and not _are_synonyms(request, word, other) for word, other in pairs)
 
 
 def _are_synonyms(request: Request, one: str, other: str) -> bool:

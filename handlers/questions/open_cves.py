@@ -133,7 +133,9 @@ def _advice(notes: ProductNotes, exposed: Sequence[CveStanding], release: Releas
 
 
 def _line(notes: ProductNotes, standing: CveStanding) -> Line:
-    update = f"fixed in {release_label(notes, standing.update)}" if standing.update else "no released fix"
+    update = (
+        f"fixed in {release_label(notes, standing.update)}" if standing.update else "no released fix that I know of"
+    )
     return (Strong(standing.cve), f" ({update}{_REMARKS.get(standing.exposure, '')}): {standing.change.text}")
 
 

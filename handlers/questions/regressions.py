@@ -54,7 +54,7 @@ def known_regressions(request: Request, context: Context) -> Answer:
 def regression_lines(notes: ProductNotes, fixes: list[Change], release: Release, platform: str | None) -> Lines[Change]:
     def line(fix: Change) -> Line:
         update = notes.judge.first_with(fix, release, platform)
-        remedy = f"fixed in {release_label(notes, update)}" if update else "no released fix"
+        remedy = f"fixed in {release_label(notes, update)}" if update else "no released fix that I know of"
         return (f"{entry_words(fix.entries[0])} ({remedy})",)
 
     return Lines(fixes, line)

@@ -53,8 +53,9 @@ def _follow_up(request: Request, subject: Subject, context: Context) -> Request 
     if refers_back and of_a_change and (before.cves or not request.has(*_OTHER_BUSINESS)):
         return replace(kept, yes_no=request.yes_no, sense=request.sense, of_fault=request.of_fault, cues=request.cues)
     if _PRONOUN.search(request.text) and before.asked and not request.targets:
-        # "Is it vulnerable?", after an answer about a version.
-        it = before.asked[0].cluster or before.asked[0].label
+        # "Is it vulnerable?", after an answer about a version. After a plan it may mean the cluster too.
+        meant = (*(each for each in before.targets if each.cluster), before.asked[0])
+        it = " or ".join(dict.fromkeys(each.cluster or each.label for each in meant))
         return read(_PRONOUN.sub(it, request.text, count=1), context, request.notes)
     return None
 

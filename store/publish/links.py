@@ -33,7 +33,8 @@ class Linker:
         self._by_wording: dict[str, list[str]] = defaultdict(list)
         self._unclaimed: dict[Version, dict[str, str]] = defaultdict(dict)
         listed = {wording(entry.text) for entry in entries if entry.genre is not Genre.API} if commits else set()
-        for commit in commits:
+        # In one order, whether they come from git or from the database.
+        for commit in sorted(commits, key=lambda each: (each.date, each.sha != each.family, each.sha)):
             self._families[commit.family].append(commit)
             if commit.reverts:
                 self._reverts[self._by_sha[commit.reverts].family].append(commit)

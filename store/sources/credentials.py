@@ -1,4 +1,4 @@
-"""Keeping the secrets that people put in URLs out of messages, logs and the database."""
+"""Keeping the secrets that people put in URLs out of messages, logs and links."""
 
 import re
 

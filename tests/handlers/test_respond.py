@@ -165,3 +165,40 @@ def test_any_jumble_of_words_gets_an_answer(site, conversation):
         answer = ask(site, " ".join(words), subject=subject)
         subject = answer.subject
         assert as_text(answer).startswith(answer.headline)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "watch StoragePass=otter",
+        "cluster config prod ```StoragePass=otter```",
+        "digest preview for StoragePass=otter",
+        "wacth SLURM_JWT=otter",
+        "watch mysql -u slurm -potter",
+    ],
+)
+def test_a_command_with_a_password_is_neither_run_nor_echoed(site, text):
+    answer = ask(site, text)
+    assert (answer.intent, answer.suggestions) == ("error", ())
+    assert "otter" not in as_text(answer) + said(site, "watches")
+
+
+@pytest.mark.parametrize("text", ["timeline prod", "digest preview for prod"])
+def test_a_command_that_names_a_cluster_is_answered_aside_in_an_open_channel(site, text):
+    answer = ask(site, text, ADMIN, OPEN)
+    assert answer.private
+    assert answer.intent != "error"
+
+
+@pytest.mark.parametrize("text", ["watch command hangs in sinfo?", "follow up: sattach crash"])
+def test_a_question_that_starts_like_a_command_is_a_question(site, text):
+    assert ask(site, text).intent == "when"
+
+
+def test_a_mistyped_upgrade_is_offered_again(site):
+    assert [each.question for each in ask(site, "upgarde prod").suggestions] == ["upgrade prod"]
+
+
+def test_it_after_a_plan_covers_the_cluster(site):
+    plan = ask(site, "upgrade prod to 24.05")
+    assert "prod" in ask(site, "is it vulnerable?", subject=plan.subject).headline

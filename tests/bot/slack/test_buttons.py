@@ -51,7 +51,7 @@ async def test_the_report_of_a_private_answer_comes_by_direct_message(long_relea
 
 
 async def test_other_matches_are_behind_their_button(long_release, slack):
-    post = await slack.answer(slack.dm("when was the widget7 crash with a full queue fixed"))
+    post = await slack.answer(slack.dm("when was the crash with a full queue fixed"))
     (label,) = (label for label in post.buttons if label.startswith("Other matches"))
     others = await slack.answer(slack.click(post, label))
     assert label == f"Other matches ({len(widgets(others.text))})"

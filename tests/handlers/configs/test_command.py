@@ -3,6 +3,7 @@ import pytest
 from handlers.configs.command import configure
 from handlers.plain import as_text
 from handlers.question import Context, Place, Question, Upload
+from handlers.respond import respond
 from store.errors import RelbotError
 from tests.newsroom import THE_ADMIN, Newsroom
 
@@ -25,6 +26,11 @@ def send(room, files, place=DM, product="slurm"):
     return as_text(configure(clusters[0], store.product(product), context))
 
 
+def attach(room, files, text="cluster config tern", place=DM):
+    uploads = tuple(Upload(name, content.encode()) for name, content in files.items())
+    return as_text(respond(Question(text, THE_ADMIN, place, uploads), room.store, room.now))
+
+
 def kept(room):
     return {file.name: set(file.settings) for file in room.store.site.clusters()[0].configs}
 
@@ -36,7 +42,7 @@ def test_without_files_it_says_how_to_send_them(room, place, advice):
 
 def test_a_password_reaches_neither_the_answer_nor_the_database_nor_the_log(room, tmp_path, caplog):
     caplog.set_level(0)
-    answer = send(room, {"slurm.conf": MAIN + "JobCompPass=wet-otter\nInclude nodes.conf"})
+    answer = attach(room, {"slurm.conf": MAIN + "JobCompPass=wet-otter\nInclude nodes.conf"})
     assert "delete the file from Slack" in answer
     assert "--attach" in answer
     assert "not attached, so not checked: nodes.conf" in answer
@@ -46,13 +52,16 @@ def test_a_password_reaches_neither_the_answer_nor_the_database_nor_the_log(room
 
 
 def test_the_terminal_leaves_nothing_in_slack_to_delete(room):
-    assert "Slack" not in send(room, {"slurm.conf": MAIN + "JobCompPass=otter"}, TERMINAL)
+    assert "Slack" not in attach(room, {"slurm.conf": MAIN + "JobCompPass=otter"}, place=TERMINAL)
 
 
-def test_a_refused_file_with_a_password_still_brings_the_warning(room):
-    answer = send(room, {".env": "API_TOKEN=otter"})
-    assert "Nothing was kept" in answer
-    assert "delete the file from Slack" in answer
+@pytest.mark.parametrize("text", ["cluster config tern", "cluster config nope", "is this one right?", ""])
+def test_a_file_with_a_password_brings_the_warning_though_it_was_not_read(room, text):
+    assert "delete the file from Slack" in attach(room, {".env": "API_TOKEN=otter"}, text)
+
+
+def test_a_file_beside_a_question_is_said_to_be_unread(room):
+    assert "did not read what you attached" in attach(room, {"slurm.conf": MAIN}, "is this one right?")
 
 
 def test_a_wrong_file_loses_nothing(room):
