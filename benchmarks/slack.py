@@ -99,7 +99,8 @@ async def compare(database: Path, questions: Sequence[str]) -> None:
             spreads = "".join(f"{f'{cuts[9]:.1f} / {cuts[18]:.1f}':>16}" for cuts in (ours, theirs))
             print(f"{way:8}{spreads}{ours[9] - theirs[9]:>+12.1f}")
         print(f"Memory while serving: {megabytes(pid)} MB", end="")
-        await relbot.answer(relbot.dm("timeline"))
+        await relbot.dm("timeline")
+        await relbot.until(lambda: any(post.file for post in relbot.posts), seconds=60)
         print(f"; after drawing a timeline: {megabytes(pid)} MB")
 
 

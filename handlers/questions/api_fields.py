@@ -33,11 +33,15 @@ _ASKED_ACTIONS = {
 
 
 def field_history(request: Request, context: Context) -> Answer | None:
-    notes, api = request.notes, request.notes.api
-    name = next((each for each in _candidates(request) if api.knows(each)), None) if api.versions else None
     # "The jobs endpoint returns a 500" names one, but asks for a fix.
-    if name is None or len(request.topic) > 7 or (request.has(Cue.FAULT) and not request.has(Cue.HISTORY)):
+    if len(request.topic) > 7 or (request.has(Cue.FAULT) and not request.has(Cue.HISTORY)):
         return None
+    # The API's index is built at its first use, which a question with no candidate is spared.
+    notes = request.notes
+    name = next((each for each in _candidates(request) if notes.api.versions and notes.api.knows(each)), None)
+    if name is None:
+        return None
+    api = notes.api
     mentions = mentioning(notes, [name]) if name.startswith("/") or "_" in name else []
     schemas = _SCHEMA.findall(request.text) or [each for each in _IDENTIFIER.findall(request.text) if each != name]
     schemas += ["/slurmdb/"] if name.startswith("/") and re.search(r"slurmdb\b", request.text) else []
