@@ -27,7 +27,7 @@ class Basis(Enum):
 class Presence:
     has: bool | None  # None: the evidence does not tell
     basis: Basis
-    listing: Release | None = None  # the listing that the verdict rests on
+    listing: Release | None = None  # the listing or tag that the verdict rests on
 
 
 class Judge:
@@ -39,11 +39,16 @@ class Judge:
         self._releases = releases
 
     def presence(self, change: Change, release: Release, platform: str | None = None) -> Presence:
-        if release.tagged and change.reverted and change.reverted.contains(release.version):
+        tag = self._releases.last_tag(release) if change.shipped or change.reverted else None
+        if tag and change.reverted and change.reverted.contains(tag.version):
             # A revert that the notes do not announce often makes room for a better fix.
             return Presence(False if change.reverted_by else None, Basis.REVERTED)
-        if release.tagged and change.shipped:
-            return Presence(change.shipped.contains(release.version), Basis.GIT)
+        if tag and change.shipped:
+            if (has := change.shipped.contains(tag.version)) or release.tagged:
+                return Presence(has, Basis.GIT, tag)
+            # It may have come in since the last tag, but dates alone no longer show that it did.
+            since = self._by_notes(change, release, platform)
+            return Presence(None, Basis.OLDER_SERIES, since.listing) if since.basis is Basis.INHERITED else since
         if platform or not self._platforms:
             return self._by_notes(change, release, platform)
         packs = {pack.platform for pack in self._releases.numbered(release.version)}

@@ -82,6 +82,13 @@ class Releases:
         place = bisect_left(loaded, version, key=_number)
         return loaded[max(place - 1, 0) : place + 1]
 
+    def last_tag(self, release: Release) -> Release | None:
+        """The release itself if it is tagged, else the newest tag of its series that it descends from."""
+        if release.tagged:
+            return release
+        members = reversed(self.in_series(release.version.series))
+        return next((each for each in members if each.tagged and each.version < release.version), None)
+
     def out_by(self, release: Release) -> datetime.date | None:
         """A date by which a release's changes had certainly been published."""
         later = (each for each in self.in_series(release.version.series) if each.version > release.version)

@@ -65,6 +65,8 @@ def reason(notes: ProductNotes, change: Change, release: Release, presence: Pres
     """Say which step decided."""
     version, listing = release.version, presence.listing and release_label(notes, presence.listing)
     match presence.basis:
+        case Basis.GIT if presence.listing != release:
+            return (f"Git history: its commit is in {listing}, which {version} descends from.",)
         case Basis.GIT:
             return (f"Git history: its commit is {'' if presence.has else 'not '}in the {version} tag.",)
         case Basis.LISTED:

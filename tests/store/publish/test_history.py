@@ -149,3 +149,12 @@ def test_old_data_is_called_stale(synced):
     later = datetime.now(UTC) + timedelta(days=3)
     assert "stale" in said(synced, "ticket 18075", now=later)
     assert "stale" not in said(synced, "ticket 18075", now=datetime.now(UTC))
+
+
+def test_a_release_with_no_tag_yet_starts_from_the_last_tag_of_its_series(store, upstream):
+    loading.sync(store, "slurm", str(upstream.path))
+    load(store, news({"30.11.2": ["Fix lost state."]}))
+    notes = store.library().products["slurm"]
+    newest = release(notes, "30.11.2")
+    assert [notes.judge.presence(change_saying(notes, each), newest).has for each in (MERGED, UNDONE)] == [True, False]
+    assert "is in 30.11.1, which 30.11.2 descends from" in said(store, f"does 30.11.2 have the fix for {MERGED}")
