@@ -80,6 +80,9 @@ class Desk:
                 await self._conclude(to, question, answer)
             case Action.MORE | Action.OTHERS:
                 await self._replier.send(to, await self._work(_page, answer, button))
+            case Action.REPORT if answer.confidence == "none" and not answer.file:
+                # Asked again, it has no answer: its cluster has gone, or may no longer be spoken of here.
+                await self._replier.send(to.privately(), blocks.message(answer))
             case Action.REPORT:
                 await self._attach(to, answer.file or _report(answer))
             case Action.SHARE:

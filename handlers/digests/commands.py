@@ -203,4 +203,13 @@ def _unfollowed(coverage: Coverage, context: Context) -> Iterator[Block]:
         names = [digest.product] if digest.product else list(context.library.products)
     if not (names or follows):
         yield unfollowed(None)
-    yield from (unfollowed(context.library.catalog.product(name)) for name in names if name not in follows)
+    products = [context.library.catalog.product(name) for name in names if name not in follows]
+    if len(products) > 2:
+        titles = some([each.title for each in products], 8)
+        yield say(
+            f"These are not followed, so they will bring no news by themselves: {titles}. Type ",
+            Code("follow PRODUCT"),
+            ".",
+        )
+    else:
+        yield from map(unfollowed, products)

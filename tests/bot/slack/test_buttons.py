@@ -79,3 +79,13 @@ async def test_an_expired_button_says_so(slack, sample_store):
     Conversations(sample_store.database).prune(datetime.now(UTC) + KEPT_FOR)
     refusal = await slack.answer(slack.click(post, "Share"))
     assert (refusal.only_for, "expired" in refusal.text) == (MEMBER, True)
+
+
+async def test_a_report_that_can_no_longer_be_made_is_a_message_and_no_file(long_release, slack):
+    await slack.answer(slack.dm("cluster set tern slurm 22.05.3", user=ADMIN))
+    await slack.answer(slack.dm("upgrade tern to 24.05", user=ADMIN), count=2)
+    plan = next(post for post in slack.posts if "Full report" in post.buttons)
+    await slack.answer(slack.dm("cluster remove tern", user=ADMIN))
+    reply = await slack.answer(slack.click(plan, "Full report", user=ADMIN))
+    assert not reply.file
+    assert "Upgrade from which version?" in reply.text
