@@ -81,7 +81,7 @@ def _run(command: Command, words: str, context: Context) -> Answer:
         )
         return Answer("error", "Only an admin can do that", (how,), confidence="none", repeatable=False)
     aside = _aside(context)
-    if aside and not (command.site or (command.repeatable and clusters_in(words, aside.clusters))):
+    if aside and not (command.site or (command.repeatable and any(clusters_in(words, aside.clusters)))):
         aside = None
     if command.site and not (aside or sees_site(context)):
         raise RelbotError("I speak of clusters only to admins, and in team channels.")

@@ -10,15 +10,12 @@ from handlers.question import Question
 from store.errors import RelbotError
 from store.text import decode
 
-# Anything larger is no configuration file, and would be slow to scan.
-_MOST_BYTES = 2_000_000
-
 
 def leak_warnings(question: Question) -> Iterator[Block]:
     """Also for a file that was refused or never read: it is in Slack all the same."""
     for upload in question.uploads if question.place.channel else ():
         with suppress(RelbotError):
-            if len(upload.data) <= _MOST_BYTES and holds_secret(decode(upload.data)):
+            if holds_secret(decode(upload.data)):
                 yield say(
                     Strong(f"{base_name(upload.name)} holds a password or token: delete the file from Slack."),
                     " I kept none of it, but consider changing it. Next time, run ",

@@ -2,7 +2,9 @@
 
 import re
 
-_NAME = r"(?:(?<!by)pass(?:word|wd|phrase)?|pwd|pw|secret|token|credentials?|jwt|(?:api|access|secret)[_-]?key|k_g)"
+_NAME = (
+    r"(?:(?<!by)pass(?:word|wd|phrase)?|pwd|pw|secret|token|credentials?|slurm_jwt|(?:api|access|secret)[_-]?key|k_g)"
+)
 _SECRET_NAME = re.compile(rf"(?:{_NAME}|key)$", re.I)
 # Keys such as AccountingStoragePass often hold the path of a socket, and listings show what is unset.
 _HARMLESS = r"/(?:var|run|etc|tmp|usr|opt)/|\(null\)|n/a\b|\*+(?!\S)|[\"']{2}"

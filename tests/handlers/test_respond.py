@@ -202,3 +202,14 @@ def test_a_mistyped_upgrade_is_offered_again(site):
 def test_it_after_a_plan_covers_the_cluster(site):
     plan = ask(site, "upgrade prod to 24.05")
     assert "prod" in ask(site, "is it vulnerable?", subject=plan.subject).headline
+
+
+@pytest.mark.parametrize("text", ["help", "status", "timeline", "timeline slurm"])
+def test_a_command_that_names_no_cluster_is_answered_in_the_open(site, text):
+    answer = ask(site, text, ADMIN, OPEN)
+    assert not answer.private
+    assert "prod runs" not in as_text(answer)
+
+
+def test_a_log_line_of_the_jwt_plugin_is_no_password(site):
+    assert "password" not in said(site, "error: auth/jwt: Could not load key file")
