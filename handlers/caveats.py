@@ -86,9 +86,13 @@ def missing_version(context: Context, notes: ProductNotes, target: Target, inten
         headline = f"{title} is for {platforms} only"
     else:
         headline = f"The notes have no {title}{runs}"
-    nearest = listed(release_label(notes, each) for each in notes.releases.nearest(target.version, target.platform))
-    near = [say(f"Nearest in the notes: {nearest}.")] if nearest else []
+    near = nearest_loaded(notes, target.version, target.platform)
     return Answer(intent, headline, (*near, *extra, *staleness(context, notes, even_files=True)), "unknown", "none")
+
+
+def nearest_loaded(notes: ProductNotes, version: Version, platform: str | None) -> list[Block]:
+    nearest = listed(release_label(notes, each) for each in notes.releases.nearest(version, platform))
+    return [say(f"Nearest in the notes: {nearest}.")] if nearest else []
 
 
 def not_loaded(products: tuple[Product, ...]) -> list[Note]:

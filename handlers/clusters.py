@@ -4,7 +4,7 @@ import re
 from typing import NoReturn
 
 from handlers.answer import Answer, Block, Code, Listing, Suggestion, note, say
-from handlers.caveats import how_to_load
+from handlers.caveats import how_to_load, nearest_loaded
 from handlers.configs.command import configure
 from handlers.question import Context
 from handlers.routing.cues import FRAME
@@ -38,8 +38,7 @@ def set_version(words: str, context: Context) -> Answer:
     blocks: list[Block] = [say(*standing_line(stands, context.now.date()))]
     if stands.release is None:
         notes = context.library.products.get(product.name)
-        if nearest := notes and listed(each.version for each in notes.releases.nearest(version, platform)):
-            blocks.append(say(f"Nearest in the notes: {nearest}."))
+        blocks += nearest_loaded(notes, version, platform) if notes else []
         if not (notes and product.name in context.store.follows.all()):
             blocks.append(note(*how_to_load(product)))
     on = f" on {product.platform_title(platform)}" if platform else ""
