@@ -13,6 +13,7 @@ from store.ingest.facts.rules import load_rules, rules_file
 from store.ingest.facts.update import read_facts
 from store.ingest.sources.objects import ObjectSource
 from store.ingest.sources.upstream import fetch
+from store.model.documents import no_progress
 from store.model.errors import RelbotError
 from store.model.product import Product
 from store.rules.configuration.derivation import derive_names
@@ -28,17 +29,13 @@ def config_names(product: Product, repo: str | None) -> str:
         )
     with tempfile.TemporaryDirectory() as clones:
         if repo is None or not Path(repo).is_dir():
-            fetch(product, repo, Path(clones), "", _quietly)
-        source = ObjectSource(product, repo, Path(clones), _quietly)
-        facts = read_facts(product, load_rules(path, product), source, _quietly)
+            fetch(product, repo, Path(clones), "", no_progress)
+        source = ObjectSource(product, repo, Path(clones), no_progress)
+        facts = read_facts(product, load_rules(path, product), source, no_progress)
     table = derive_names(facts, product.config)
     if not table.releases:
         raise RelbotError(f"No release of {product.title} with configuration keys was found.")
     return f"# Made by `python deploy/config_names.py {product.name}`.\n{table.as_text()}"
-
-
-def _quietly(message: str) -> None:
-    """The steps are too short to be worth reporting."""
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from store.catalog.mentions import Mention, NameIndex
+from store.model.catalog_table import faults_in
 from store.model.errors import RelbotError
 from store.model.product import Product
 from store.model.text import decode
@@ -94,7 +95,7 @@ def _load(path: Path) -> Product:
         table["config"] = _config_table(path) | table.get("config", {})
         return Product.model_validate(table)
     except ValidationError as error:
-        raise RelbotError(f"The product file {path} is not valid: {_faults(error)}.") from error
+        raise RelbotError(f"The product file {path} is not valid: {faults_in(error)}.") from error
     except (OSError, tomllib.TOMLDecodeError, RelbotError) as error:
         raise RelbotError(f"The product file {path} cannot be read: {error}.") from error
 
@@ -125,11 +126,3 @@ def _config_table(product_file: Path) -> dict[str, Any]:
 
 def _read_toml(path: Path) -> dict[str, Any]:
     return tomllib.loads(decode(path.read_bytes()))
-
-
-def _faults(error: ValidationError) -> str:
-    faults = []
-    for fault in error.errors():
-        key = ".".join(map(str, fault["loc"]))
-        faults.append(f"{key}: {fault['msg'].removeprefix('Value error, ')}")
-    return "; ".join(faults)

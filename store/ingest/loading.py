@@ -21,22 +21,18 @@ from store.ingest.review import review_documents
 from store.ingest.syncing import clone_folder, sync_notes
 from store.model.advisories import NO_FEEDS, Feeds
 from store.model.chores import Chore
-from store.model.documents import Progress, RawDocument, Unreadable
+from store.model.documents import Progress, RawDocument, Unreadable, no_progress
 from store.model.errors import DatabaseError, RelbotError, SourceError
 from store.model.outcome import Outcome, Result
 from store.rules.documents import documents_named
 from store.store import Store
 
 
-def _quietly(_: str) -> None:
-    pass
-
-
 def ingest(
     store: Store,
     found: Iterable[RawDocument | Unreadable],
     product: str | None = None,
-    progress: Progress = _quietly,
+    progress: Progress = no_progress,
 ) -> list[Outcome]:
     """Read documents. One that is refused does not stop the others."""
     named = None
@@ -57,7 +53,7 @@ def sync(
     store: Store,
     name: str,
     mirror: str | None = None,
-    progress: Progress = _quietly,
+    progress: Progress = no_progress,
     feeds: Feeds = NO_FEEDS,
 ) -> Outcome:
     """Bring a product up to date, and follow it from now on.
@@ -92,7 +88,7 @@ def sync(
         return Outcome(product.title, Result.FAILED, problem=str(error))
 
 
-def forget(store: Store, what: str, progress: Progress = _quietly) -> list[Outcome]:
+def forget(store: Store, what: str, progress: Progress = no_progress) -> list[Outcome]:
     """Drop a document, named by its path or its name, or all of a product's notes."""
     with _loading_lock(store, progress):
         had_advisories = forget_advisories(store, what) > 0
@@ -116,7 +112,7 @@ def forget(store: Store, what: str, progress: Progress = _quietly) -> list[Outco
 
 def finish_upgrade(store: Store) -> list[str]:
     """Mend what an older relbot stored wrongly. Returns a sentence for each thing that was done."""
-    with _loading_lock(store, _quietly):
+    with _loading_lock(store, no_progress):
         if not store.database.is_pending(Chore.REVIEW_DOCUMENTS):
             return []
         done = review_documents(store)

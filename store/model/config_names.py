@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 
-from store.model.facts import bits, runs
+from store.model.facts import bits, is_present, runs
 from store.model.versions import Version, parse_version
 
 
@@ -65,7 +65,7 @@ class NameTable:
 
         @cache
         def move(present: int) -> int:
-            return sum(1 << new for old, new in moves if present >> old & 1)
+            return sum(1 << new for old, new in moves if is_present(present, old))
 
         for known in self.names:
             if present := move(known.present):

@@ -8,6 +8,10 @@ from datetime import date, datetime
 Progress = Callable[[str], None]
 
 
+def no_progress(_: str) -> None:
+    """For work that nobody is watching."""
+
+
 @dataclass(frozen=True, slots=True)
 class RawDocument:
     # Identifies it within its product: a newer document from the same origin replaces it.

@@ -71,6 +71,11 @@ class Version:
         return self.key.rest > _FIRST_BUILD
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it is neither a pre-release nor a respin."""
+        return not (self.is_prerelease or self.is_respin)
+
+    @property
     def opens_series(self) -> bool:
         """Whether this is a series' .0 release or one of its pre-releases."""
         return len(self.base) <= 2 and not self.is_respin

@@ -85,7 +85,7 @@ def _build(match: re.Match[str]) -> str:
 
 
 def is_series(version: Version, releases: Releases) -> bool:
-    if version.is_prerelease or version.is_respin:
+    if not version.is_plain:
         return False
     examples = releases.in_series(version.series) or releases.finals()
     return bool(examples) and len(version.numbers) < len(examples[-1].version.numbers)

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 import store.catalog
 from store.ingest.facts.readers import READERS
 from store.ingest.facts.readers.base import Reader
+from store.model.catalog_table import faults_in
 from store.model.documents import fingerprint
 from store.model.errors import RelbotError, SourceError
 from store.model.product import Product
@@ -58,8 +59,4 @@ def _readers(name: str, tables: object) -> list[Reader]:
     try:
         return [READERS[name].model_validate(table) for table in tables]
     except ValidationError as error:
-        faults = [
-            f"{'.'.join(map(str, (name, *fault['loc'])))}: {fault['msg']}"
-            for fault in error.errors()
-        ]
-        raise RelbotError("; ".join(faults)) from error
+        raise RelbotError(faults_in(error, name)) from error

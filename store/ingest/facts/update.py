@@ -35,8 +35,9 @@ def update_facts(store: Store, product: Product, clone_folder: Path, progress: P
         reading = Reading(readers_fingerprint(path), follow.fingerprint)
         if reading != store.facts.rows.reading(product.name):
             mirror = store.follows.mirror_with_login(product.name)
+            rules = load_rules(path, product)
             source = ObjectSource(product, mirror, clone_folder, progress)
-            _update(store.facts.rows, product, load_rules(path, product), source, reading, progress)
+            _update(store.facts.rows, product, rules, source, reading, progress)
     except re.error as error:
         return f"The source of its releases was not read: {path} has a faulty template: {error}."
     except (SourceError, OSError) as error:

@@ -9,14 +9,13 @@ from store.ingest.formats.bodies import read_items
 from store.ingest.formats.dates import DATE, read_dates
 from store.ingest.formats.document import Item, Section
 from store.ingest.formats.headline import NOT_YET, parse_headline
-from store.ingest.formats.page import Page, count_filled
+from store.ingest.formats.page import Page
 from store.model.errors import NotNotesError
 from store.model.versions import UNRELEASED, Version
 
 _BANNER = re.compile(r"^( ++)={2,9} (.{1,80}) =+$")
 # With more blocks than this to a release, most announcements must be missing.
 _MOST_DAYS = 80
-_LONGEST_PREAMBLE = 40  # lines
 _AUTHOR = re.compile(r" +[^\W\d]")
 _FILES = re.compile(r"^[\w./, -]{1,80}(?:\([\w, ]{1,40}\))?: ")
 _ANNOUNCEMENT = re.compile(
@@ -40,7 +39,7 @@ def read(page: Page, release_headings: int) -> tuple[Section, ...]:
     """
     needed = max(release_headings, 1)
     dates = {index: when for index, line in enumerate(page.lines) if (when := _date_of_block(line))}
-    if len(dates) < needed or count_filled(page.lines[: min(dates)]) > _LONGEST_PREAMBLE:
+    if len(dates) < needed or not page.is_near_top(min(dates)):
         return ()
     unreleased, *releases = _grouped(_newest_first(page, dates))
     released_entries = sum(len(release.items) for release in releases)

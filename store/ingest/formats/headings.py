@@ -63,7 +63,7 @@ class Heading:
             (-1, self.indent > 1 and not self.mark),
             (-1, self.bullet),
         ]
-        return sum(points for points, is_present in signs if is_present)
+        return sum(points for points, applies in signs if applies)
 
     def names_product_of(self, other: "Heading") -> bool:
         """Whether it names the same product as the other, or none."""

@@ -11,7 +11,7 @@ from store.catalog import Catalog
 from store.ingest.formats.bodies import read_items
 from store.ingest.formats.dates import DATE, find_date, read_date
 from store.ingest.formats.document import Document, Item, Section, Skipped
-from store.ingest.formats.page import Page, count_filled
+from store.ingest.formats.page import Page
 from store.model.changes import DocumentKind
 from store.model.errors import NotNotesError
 from store.model.versions import UNRELEASED, Version, parse_version
@@ -27,7 +27,6 @@ _RPM_HEADING = re.compile(r"\* +(?=(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )
 _RPM_VERSION = re.compile(r"(?:^|[\s\[(-])v?((?:\d+:)?\d[\w.+~^-]{0,60})(?![^\s\]):,])")
 _RPM_NAME = re.compile(r"^Name *: *([\w.+-]+)$", re.M | re.I)
 _MACRO = re.compile(r"%\{\??dist\}")
-_LONGEST_PREAMBLE = 40  # lines
 
 
 def read(page: Page, name: str, catalog: Catalog) -> Document | None:
@@ -48,7 +47,7 @@ def _debian(page: Page) -> Document | None:
         for index, line in enumerate(page.lines)
         if (match := _DEBIAN_HEADING.match(line))
     }
-    if not headings or count_filled(page.lines[: min(headings)]) > _LONGEST_PREAMBLE:
+    if not headings or not page.is_near_top(min(headings)):
         return None
     sections, skipped = [], []
     for start, end in page.spans(list(headings)):
@@ -87,7 +86,7 @@ def _rpm(page: Page) -> tuple[Section, ...]:
         return ()
     preamble = page[: min(dates)]
     is_spec_file = "%changelog" in preamble.text.lower()
-    if not is_spec_file and count_filled(preamble.lines) > _LONGEST_PREAMBLE:
+    if not is_spec_file and not page.is_near_top(min(dates)):
         return ()
     builds: list[tuple[Section, list[Item]]] = []
     for start, end in page.spans(list(dates)):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+_LONGEST_PREAMBLE = 40  # lines
+
 
 @dataclass(frozen=True)
 class Page:
@@ -32,6 +34,10 @@ class Page:
             if is_unwanted(line):
                 lines[index] = ""
         return Page(lines, self.numbers)
+
+    def is_near_top(self, index: int) -> bool:
+        """Whether no more than a title and an introduction stand above a line."""
+        return count_filled(self.lines[:index]) <= _LONGEST_PREAMBLE
 
     def spans(self, starts: Sequence[int]) -> list[tuple[int, int]]:
         """The parts that begin at these lines. Each ends where the next begins."""

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from store.ingest.sources import tree
-from store.ingest.sources.git import GitTimeoutError, Repository, lines, read_git, run_git
-from store.ingest.sources.refs import Refs, choose_refs, local_refs
+from store.ingest.sources.git import GitTimeoutError, lines, read_git, run_git
+from store.ingest.sources.refs import Refs, choose_refs, open_repository
 from store.model.documents import Progress
 from store.model.errors import SourceError
 from store.model.product import Product, Upstream
@@ -21,6 +21,8 @@ _PLAN_REFUSED = re.compile(r"filter|shallow|unadvertised|not our ref")
 _PLAN_FILE = "relbot-plan"
 # Not "origin", for which the user may have settings of their own.
 _REMOTE = "relbot"
+_SUPPORTED_REMOTE = re.compile(r"(https?|ssh|git|file)://(?!-).+|\w[\w.@-]*:(?!:|//).+")
+_BLOBS_PER_REQUEST = 5000
 
 _FETCH_OPTIONS = (
     "--progress",
@@ -44,9 +46,11 @@ _SETTINGS = {
 
 class Clone:
     def __init__(
-        self, product: Product, upstream: Upstream, url: str, path: Path, progress: Progress
+        self, product: Product, upstream: Upstream, url: str, folder: Path, progress: Progress
     ) -> None:
-        self.path = path
+        if not _SUPPORTED_REMOTE.fullmatch(url):
+            raise SourceError("a repository is a path, or an https, http, ssh, git or file URL")
+        self.path = folder.absolute() / f"{product.name}.git"
         self._product = product
         self._upstream = upstream
         self._url = url
@@ -85,7 +89,8 @@ class Clone:
                 shutil.rmtree(successor, ignore_errors=True)
 
     def fetch_blobs(self, what: str, oids: list[str]) -> None:
-        self._fill(self.path, what, oids)
+        for start in range(0, len(oids), _BLOBS_PER_REQUEST):
+            self._fill(self.path, what, oids[start : start + _BLOBS_PER_REQUEST])
 
     def _refresh(self, refs: Refs, plans: tuple[str, ...]) -> bool:
         marker = self.path / _PLAN_FILE
@@ -133,8 +138,7 @@ class Clone:
         default_branch = next(iter(refs.heads))
         read_git(git_dir, "symbolic-ref", "HEAD", f"refs/heads/{default_branch}")
         # A branch may have moved on since the server listed it.
-        refs = local_refs(self._product, git_dir)
-        repository = Repository(git_dir, refs.heads, refs.tags)
+        repository, refs = open_repository(self._product, git_dir)
         commits = {**refs.heads, **tree.branchless_commits(repository, refs)}
         if self._upstream.history:
             missing = tree.missing_history(repository, self._upstream.entry_files)
@@ -142,8 +146,7 @@ class Clone:
         else:
             self._fill(git_dir, "lists of files", tree.missing_trees(repository, commits.values()))
         blobs = {file.blob for file in tree.notes_files(repository, commits, self._upstream.notes)}
-        present = tree.object_sizes(repository, blobs)
-        self._fill(git_dir, "the notes", sorted(blobs - present.keys()))
+        self._fill(git_dir, "the notes", tree.missing_blobs(repository, blobs))
 
     def _fill(self, git_dir: Path, what: str, oids: list[str]) -> None:
         if oids:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from store.ingest.sources.locations import local_path
 from store.ingest.sources.web import download, is_web_address
 from store.model import limits
 from store.model.credentials import public_address
@@ -31,11 +32,6 @@ def read_location(location: str) -> Iterator[RawDocument | Unreadable]:
         yield from _read_folder(path)
     else:
         yield read_file(path, path.name)
-
-
-def local_path(location: str) -> Path:
-    # Path.expanduser raises for a file named "~notes".
-    return Path(os.path.expanduser(location))  # noqa: PTH111
 
 
 def read_file(path: Path, name: str) -> RawDocument | Unreadable:

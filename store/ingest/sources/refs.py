@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from store.ingest.sources.git import read_git
+from store.ingest.sources.git import Repository, read_git
 from store.model.errors import SourceError
 from store.model.product import Product
 
@@ -54,6 +54,12 @@ def choose_refs(product: Product, refs: Mapping[str, str], head: str) -> Refs:
         tags=tags,
         branchless=_last_tags_without_branch(product, tags, maintenance),
     )
+
+
+def open_repository(product: Product, git_dir: Path) -> tuple[Repository, Refs]:
+    """A repository on disk, seen through the refs that matter to the product."""
+    refs = local_refs(product, git_dir)
+    return Repository(git_dir, refs.heads, refs.tags), refs
 
 
 def local_refs(product: Product, git_dir: Path) -> Refs:

@@ -2,8 +2,9 @@
 
 import datetime
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote
 
 from store.ingest.sources.fetched import Tag
@@ -19,12 +20,46 @@ from store.model.versions import Version
 _BLOBS_AT_ONCE = 64
 
 
+class FileDifference(NamedTuple):
+    """A blob id is empty where the path is absent, a symlink or a submodule."""
+
+    path: str
+    old_blob: str
+    new_blob: str
+
+
 @dataclass(frozen=True, slots=True)
 class NotesFile:
     ref: str  # the branch or tag that has it
     commit: str
     path: str
     blob: str
+
+
+def empty_tree(repository: Repository) -> str:
+    return repository.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
+def differences(
+    repository: Repository, older: str, newer: str, patterns: Sequence[str] = ()
+) -> list[FileDifference]:
+    """The paths that differ between two trees, or those of them that match the glob patterns."""
+    pathspecs = [f":(glob){pattern}" for pattern in patterns]
+    listing = repository.run("diff-tree", "-r", "-z", older, newer, "--", *pathspecs)
+    fields = listing.decode(errors="replace").split("\0")
+    found = []
+    for summary, path in zip(fields[::2], fields[1::2], strict=False):
+        old_mode, new_mode, old_blob, new_blob, _status = summary.removeprefix(":").split()
+        found.append(
+            FileDifference(path, _if_file(old_mode, old_blob), _if_file(new_mode, new_blob))
+        )
+    return found
+
+
+def _if_file(mode: str, blob: str) -> str:
+    if mode.startswith("100"):
+        return blob
+    return ""
 
 
 def notes_files(
@@ -35,15 +70,11 @@ def notes_files(
     `commits` are by the ref's name.
     """
     # Unlike ls-tree, a diff against the empty tree understands globs.
-    empty_tree = repository.run("hash-object", "-t", "tree", "--stdin").decode().strip()
-    pathspecs = [f":(glob){pattern}" for pattern in patterns]
+    nothing = empty_tree(repository)
     files: dict[str, NotesFile] = {}
     for ref, commit in commits.items():
-        listing = repository.run("diff-tree", "-r", "-z", empty_tree, commit, "--", *pathspecs)
-        fields = listing.decode(errors="replace").split("\0")
-        for change, path in zip(fields[::2], fields[1::2], strict=False):
-            _, mode, _, blob, _ = change.split()
-            if mode.startswith("100"):  # neither a symlink nor a submodule
+        for path, _, blob in differences(repository, nothing, commit, patterns):
+            if blob:
                 files.setdefault(blob, NotesFile(ref, commit, path, blob))
     return list(files.values())
 
@@ -59,14 +90,14 @@ def lacks_notes(repository: Repository, commit: str, patterns: Sequence[str]) ->
     if missing_trees(repository, [commit]):
         return True
     blobs = {file.blob for file in notes_files(repository, {commit: commit}, patterns)}
-    return len(object_sizes(repository, blobs)) < len(blobs)
+    return bool(missing_blobs(repository, blobs))
 
 
 def read_documents(
     product: Product, repository: Repository, files: Sequence[NotesFile]
 ) -> Iterator[RawDocument]:
     blobs = [file.blob for file in files]
-    sizes = object_sizes(repository, blobs)
+    sizes = _object_sizes(repository, blobs)
     for file in files:
         _check_readable(file, sizes.get(file.blob))
     for file, data in zip(files, contents(repository, blobs), strict=True):
@@ -105,7 +136,7 @@ def _check_readable(file: NotesFile, size: int | None) -> None:
         raise SourceError(f"{file.ref}:{file.path}: {error}") from error
 
 
-def object_sizes(repository: Repository, oids: Iterable[str]) -> dict[str, int]:
+def _object_sizes(repository: Repository, oids: Iterable[str]) -> dict[str, int]:
     """The sizes of those of the objects that are present."""
     listing = repository.run(
         "cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)", stdin=lines(oids)
@@ -118,21 +149,25 @@ def object_sizes(repository: Repository, oids: Iterable[str]) -> dict[str, int]:
     return sizes
 
 
+def missing_blobs(repository: Repository, blobs: Collection[str]) -> list[str]:
+    return sorted(set(blobs) - _object_sizes(repository, blobs).keys())
+
+
 def missing_history(repository: Repository, paths: Sequence[str]) -> list[str]:
     """The trees, and past versions of some files, that a partial clone lacks."""
     if not repository.is_partial:
         return []
     every_commit = ("--full-history", "--sparse", "--all")
     if paths:
-        return missing_objects(repository, *every_commit, "--", *paths)
-    return missing_objects(repository, *every_commit, "--filter=blob:none")
+        return _missing_objects(repository, *every_commit, "--", *paths)
+    return _missing_objects(repository, *every_commit, "--filter=blob:none")
 
 
 def missing_trees(repository: Repository, commits: Iterable[str]) -> list[str]:
-    return missing_objects(repository, "--filter=blob:none", "--no-walk", *commits)
+    return _missing_objects(repository, "--filter=blob:none", "--no-walk", *commits)
 
 
-def missing_objects(repository: Repository, *selection: str) -> list[str]:
+def _missing_objects(repository: Repository, *selection: str) -> list[str]:
     listing = repository.run("rev-list", "--objects", "--quiet", "--missing=print", *selection)
     return [line[1:] for line in listing.decode().splitlines() if line.startswith("?")]
 

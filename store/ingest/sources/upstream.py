@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,17 +10,14 @@ from pathlib import Path
 from store.ingest.sources import tree, web
 from store.ingest.sources.clone import Clone
 from store.ingest.sources.fetched import Fetched
-from store.ingest.sources.files import local_path, read_file, read_location
+from store.ingest.sources.files import read_file, read_location
 from store.ingest.sources.git import Repository, check_version
-from store.ingest.sources.refs import Refs, local_refs
+from store.ingest.sources.locations import existing_path, git_dir_at, is_remote
+from store.ingest.sources.refs import Refs, local_refs, open_repository
 from store.model.credentials import public_address
-from store.model.documents import Progress, RawDocument, Unreadable, fingerprint
+from store.model.documents import Progress, RawDocument, Unreadable, fingerprint, no_progress
 from store.model.errors import RelbotError, SourceError
 from store.model.product import Product, Upstream
-
-# As git has it: a colon before the first slash makes it host:path.
-_SSH_ADDRESS = re.compile(r"[^/]+:")
-_SUPPORTED_REMOTE = re.compile(r"(https?|ssh|git|file)://(?!-).+|\w[\w.@-]*:(?!:|//).+")
 
 
 def fetch(
@@ -40,7 +36,7 @@ def probe(product: Product, mirror: str | None) -> str:
 
     Keeps nothing. Returns its address, fit to be shown.
     """
-    with _source(product, mirror, "", lambda _: None) as source:
+    with _source(product, mirror, "", no_progress) as source:
         source.probe()
         return public_address(source.location)
 
@@ -73,43 +69,28 @@ class _Source:
     progress: Progress
 
     def fetch(self, folder: Path) -> Fetched | None:
-        if self.upstream.git:
-            check_version()
-        path = local_path(self.location)
-        is_remote = self._is_remote()
-        if not is_remote and not path.exists():
-            raise SourceError("it does not exist")
-        if self.upstream.git and is_remote:
+        if not self.upstream.git:
+            return self._without_git()
+        check_version()
+        if is_remote(self.location):
             return self._from_remote_git(folder)
-        if self.upstream.git:
-            return self._from_local_git(path)
-        if is_remote:
-            return self._from_url()
-        return self._from_files(path)
+        return self._from_local_git()
 
     def probe(self) -> None:
-        path = local_path(self.location)
-        if self._is_remote() and self.upstream.git:
+        if not self.upstream.git:
+            self._without_git()
+        elif is_remote(self.location):
             self._clone(Path(os.devnull)).advertised()
-        elif self._is_remote():
-            self._from_url()
-        elif not path.exists():
-            raise SourceError("it does not exist")
-        elif self.upstream.git:
-            local_refs(self.product, _git_dir(path))
         else:
-            self._from_files(path)
+            local_refs(self.product, git_dir_at(self.location))
 
-    def _is_remote(self) -> bool:
-        if "://" in self.location:
-            return True
-        return bool(_SSH_ADDRESS.match(self.location)) and not local_path(self.location).exists()
+    def _without_git(self) -> Fetched | None:
+        if is_remote(self.location):
+            return self._from_url()
+        return self._from_files(existing_path(self.location))
 
     def _clone(self, folder: Path) -> Clone:
-        if not _SUPPORTED_REMOTE.fullmatch(self.location):
-            raise SourceError("a repository is a path, or an https, http, ssh, git or file URL")
-        path = folder.absolute() / f"{self.product.name}.git"
-        return Clone(self.product, self.upstream, self.location, path, self.progress)
+        return Clone(self.product, self.upstream, self.location, folder, self.progress)
 
     def _fingerprint(self, *parts: str | bytes) -> str:
         """Covers the settings too, so that an edited product file takes effect at the next sync."""
@@ -117,10 +98,8 @@ class _Source:
             self.product.model_dump_json(include={"upstream", "links", "renamed_series"}), *parts
         )
 
-    def _from_local_git(self, path: Path) -> Fetched | None:
-        git_dir = _git_dir(path)
-        refs = local_refs(self.product, git_dir)
-        repository = Repository(git_dir, refs.heads, refs.tags)
+    def _from_local_git(self) -> Fetched | None:
+        repository, refs = open_repository(self.product, git_dir_at(self.location))
         state = self._fingerprint(repr(refs), str(repository.is_shallow))
         if state == self.known:
             return None
@@ -141,8 +120,7 @@ class _Source:
         if state == self.known:
             return None
         clone.update(advertised)
-        refs = local_refs(self.product, clone.path)
-        repository = Repository(clone.path, refs.heads, refs.tags)
+        repository, refs = open_repository(self.product, clone.path)
         if self.upstream.history and repository.is_shallow:
             return self._read_shallow(repository, refs, state)
         return self._read(repository, refs, state, history=self.upstream.history)
@@ -235,11 +213,3 @@ class _Source:
         if not documents:
             raise SourceError(f"it has no file that matches {', '.join(self.upstream.notes)}")
         return tuple(documents)
-
-
-def _git_dir(path: Path) -> Path:
-    if (path / ".git").exists():
-        path /= ".git"
-    if not (path.is_file() or (path / "HEAD").exists()):
-        raise SourceError("it is not a git repository. Load plain files with `relbot ingest`")
-    return path

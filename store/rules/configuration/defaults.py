@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from store.model.config_names import KnownName, NameKind
 from store.model.config_rules import NewDefault
+from store.model.facts import is_present
 from store.model.versions import Version, parse_version
 from store.rules.configuration.reference import Reference
 from store.rules.configuration.settings import Condition, Settings, parse_condition
@@ -76,7 +77,7 @@ def _derived(reference: Reference, release: Version) -> Iterator[NewDefault]:
             rows = names.table.named(NameKind.DEFAULT, file, now.name)
             ends = {_end(row, names.position): row for row in rows if row is not now}
             end = max(ends, default=0)
-            if end > first and now.present >> end & 1:
+            if end > first and is_present(now.present, end):
                 setting = now.name
                 if file != reference.config.files[0]:
                     setting = f"{file} {now.name}"

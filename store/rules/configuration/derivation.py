@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from store.model.config_names import KnownName, NameKind, NameTable, merged
 from store.model.config_rules import Config, Effect
-from store.model.facts import DOCUMENTED_ONLY, Fact, FactKind
+from store.model.facts import DOCUMENTED_ONLY, Fact, FactKind, is_present
 
 
 class ParserFact(StrEnum):
@@ -48,7 +48,7 @@ def derive_names(facts: Sequence[Fact], config: Config) -> NameTable:
     with_keys = _present_in(table.within(NameKind.KEY, config.files[0]))
     judged = []
     for position, release in enumerate(table.releases):
-        if with_keys >> position & 1 and not (release.is_prerelease or release.is_respin):
+        if is_present(with_keys, position) and release.is_plain:
             judged.append(release)
     return table.only(judged)
 

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from store.model.config_names import KnownName, NameKind, NameTable
 from store.model.config_rules import Config, ValueForm
-from store.model.facts import runs
+from store.model.facts import is_present, runs
 from store.model.product import Product
 from store.model.versions import Version, parse_version
 
@@ -200,7 +200,7 @@ class ReleaseNames:
     position: int
 
     def has(self, known: KnownName) -> bool:
-        return bool(known.present >> self.position & 1)
+        return is_present(known.present, self.position)
 
     def has_had(self, known: KnownName) -> bool:
         """Whether an earlier release knew it."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import ClassVar, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
+from store.model.catalog_table import CatalogTable
 
 
 class Found(NamedTuple):
@@ -28,8 +28,7 @@ class Needs(Enum):
     FILE = auto()
 
 
-class Reader(BaseModel, ABC):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+class Reader(CatalogTable, ABC):
     needs: ClassVar[Needs] = Needs.FILE
 
     files: re.Pattern[str]  # matches a whole path
