@@ -3,6 +3,7 @@
 Loading an archive of old ones makes none of them new.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
@@ -22,7 +23,7 @@ def new_advisories(notes: ProductNotes, now: datetime) -> dict[Vulnerability, li
     """By the hole that they are about, the gravest first."""
     if not notes.advisories:
         return {}
-    loads = [advisory.first_loaded for advisory in notes.advisories if advisory.first_loaded]
+    loads = sorted(filter(None, (advisory.first_loaded for advisory in notes.advisories)))
     found = {}
     for hole in vulnerabilities(notes):
         published = hole.published
@@ -39,7 +40,7 @@ def _is_new(
     previous_load = None
     if advisory.first_loaded:
         loaded = min(advisory.first_loaded, now)  # the clock may have been ahead
-        previous_load = max((load for load in loads if load < loaded - _ONE_LOAD), default=None)
+        previous_load = _load_before(loaded, loads)
     if now - loaded > _NEW_FOR:
         return False
     published = advisory.published or hole_published
@@ -48,3 +49,11 @@ def _is_new(
     # A site that refreshes its mirror once a quarter must hear of the whole quarter.
     earliest = (previous_load or loaded) - _FEED_DELAY
     return earliest.date() <= published <= (now + _FEED_DELAY).date()
+
+
+def _load_before(loaded: datetime, loads: Sequence[datetime]) -> datetime | None:
+    """`loads` are in order."""
+    earlier = bisect_left(loads, loaded - _ONE_LOAD)
+    if not earlier:
+        return None
+    return loads[earlier - 1]

@@ -133,3 +133,13 @@ def test_a_digest_says_what_a_new_release_does_to_a_clusters_settings(tmp_path, 
 def test_the_names_survive_being_written_and_read():
     table = REFERENCE.table
     assert set(NameTable.from_text(table.as_text()).names) == set(table.names)
+
+
+def test_the_names_are_derived_again_only_after_a_new_tag(store, upstream):
+    first = sync(store, upstream)
+    store.reload_catalog()
+    assert store.config_references.of(store.product("slurm")) is first
+
+    upstream.commit({"README": "Another release.\n"})
+    upstream.tag("slurm-31-05-1-1")
+    assert sync(store, upstream).releases[-1].label == "31.05.1"

@@ -245,7 +245,7 @@ def nearest(word: str, names: Iterable[str]) -> str | None:
 def shipped_reference(product: Product) -> Reference:
     """What is known without a database."""
     known = _references.get(product.name)
-    if known is None or known.product is not product:
+    if known is None or known.product != product:
         known = Reference(product, _shipped_names(product.config.shipped_names))
         _references[product.name] = known
     return known
