@@ -12,12 +12,7 @@ from store.model.errors import RelbotError
 from store.model.product import Product
 from store.model.text import count
 from store.rules.configuration.assembly import Assembly
-from store.rules.configuration.includes import (
-    includer_of,
-    includes_of,
-    missing_includes,
-    short_name,
-)
+from store.rules.configuration.includes import Includes, short_name
 
 
 def configure(cluster: Cluster, product: Product, context: Context) -> Answer:
@@ -38,9 +33,10 @@ def configure(cluster: Cluster, product: Product, context: Context) -> Answer:
     how_many = count(len(assembly.accepted), "file")
     if read.refusals:
         how_many = f"{len(assembly.accepted)} of {len(question.uploads)} files"
+    includes = Includes(assembly.files, product.config)
     blocks = (
-        Listing("", [*_accepted_lines(assembly), *read.refusals], shown=10),
-        *_loose_ends(assembly),
+        Listing("", [*_accepted_lines(assembly, includes), *read.refusals], shown=10),
+        *_loose_ends(assembly, includes),
         note(
             "I keep the keys, and the values that are plugin names, flags or numbers. "
             "The files are not kept."
@@ -66,21 +62,20 @@ def _keep(cluster: Cluster, assembly: Assembly, context: Context) -> None:
     context.store.site.configure(cluster.name, files, who, context.now, sorted(gone))
 
 
-def _accepted_lines(assembly: Assembly) -> Iterator[Line]:
-    includes = includes_of(assembly.files)
+def _accepted_lines(assembly: Assembly, includes: Includes) -> Iterator[Line]:
     for file in assembly.accepted:
-        yield (Code(short_name(file.name, includes)), f": {count(len(file.keys), 'key')}")
+        yield (Code(short_name(file.name, includes.paths)), f": {count(len(file.keys), 'key')}")
 
 
-def _loose_ends(assembly: Assembly) -> Iterator[Block]:
-    if missing := missing_includes(assembly.files):
+def _loose_ends(assembly: Assembly, includes: Includes) -> Iterator[Block]:
+    if missing := includes.missing():
         yield say(f"Included but not attached, so not checked: {', '.join(missing)}.")
     if assembly.dropped:
         names = [file.name for file in assembly.dropped]
         forgotten = listed(short_name(name, names) for name in names)
         yield say(f"No longer included, so forgotten: {forgotten}.")
     for file in assembly.accepted:
-        if file.is_part and not includer_of(file, assembly.files):
+        if file.is_part and not includes.includer_of(file):
             yield say(
                 f"No file that I have includes {file.name}. I took it for a part of {file.kind}."
             )

@@ -34,7 +34,7 @@ def read_files(
             arriving.append(read_config(upload, reference))
         except RelbotError as error:
             refusals.append(_refusal(base_name(upload.name), str(error)))
-    assembly = assemble(stored, arriving, reference)
+    assembly = assemble(stored, arriving, reference.config)
     for file, refusal in assembly.refused:
         refusals.append(_refusal(file.label, _why_refused(file, refusal)))
     return ReadFiles(assembly, refusals)

@@ -73,8 +73,8 @@ class Config(CatalogTable):
 
     first_release: str | None = None  # the oldest that the rules describe
     switches: tuple[str, ...] = ("yes", "no", "true", "false", "0", "1")
-    switch_type: str = "boolean"  # the parser's name for the type that takes them
-    repeatable_type: str = "array"  # and for the type of a key that may be set many times
+    switch_type: str = ""  # the parser's name for the type that takes them
+    repeatable_type: str = ""  # and for the type of a key that may be set many times
     unlimited: tuple[str, ...] = ()  # words that pass for a number
     largest: dict[str, int] = {}  # for each numeric type of the parser
     # The effect of a key that the parser hands to one of these functions.
@@ -87,6 +87,7 @@ class Config(CatalogTable):
     same_lists: dict[str, str] = {}  # keys that take the words of another
     numeric_lists: tuple[str, ...] = ()  # those of them that also take any number
     wildcards_pass_if: str | None = None  # a condition, under which an Include with a * is skipped
+    include_placeholder: str = ""  # stands for any text in the path of an Include
     forms: tuple[ValueForm, ...] = ()
     rules: tuple[Rule, ...] = ()
     defaults: tuple[NewDefault, ...] = ()

@@ -2,9 +2,9 @@
 
 import re
 
-# Slurm follows %p with a letter that says what the pointer is, as in %pJ for a job.
+# A program may follow %p with a letter that says what the pointer is, as in %pJ for a job.
 CONVERSION = re.compile(
-    r"%[-+#0]*(?:\d+|\*)?(?:\.(?:\d+|\*)?)?(?:hh?|ll?|[LjztZ])?(?:p[AdDIJsS]?|[diouxXeEfFgGcsmM])"
+    r"%[-+#0]*(?:\d+|\*)?(?:\.(?:\d+|\*)?)?(?:hh?|ll?|[LjztZ])?(?:p[A-Za-z]?|[diouxXeEfFgGcsmM])"
 )
 WORD = re.compile(r"[a-z0-9_]+")
 

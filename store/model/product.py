@@ -103,6 +103,7 @@ class RestApi(CatalogTable):
     versions: re.Pattern[str] | None = None  # its group is the number
     # Tells an entry about a whole version from one about a part.
     notices: re.Pattern[str] | None = None
+    not_fields: tuple[str, ...] = ()  # lower-case words that a question never means as a field
 
     def versions_in(self, text: str) -> list[str]:
         if self.versions is None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from store.model.advisories import Advisory
-from store.model.changes import Change, Entry, Kind
+from store.model.changes import Change, Entry
 from store.model.product import Product
 from store.model.releases import Release, Releases
 from store.rules.notices import Notices
@@ -135,11 +135,7 @@ class ProductNotes:
 
     @cached_property
     def notices(self) -> Notices:
-        return Notices(self.changes)
-
-    @cached_property
-    def security_fixes(self) -> list[Change]:
-        return [change for change in self.changes if change.kind is Kind.SECURITY]
+        return Notices(self.product, self.changes)
 
     @cached_property
     def by_reference(self) -> dict[str, list[Change]]:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from store.model.changes import Change, Kind
+from store.model.product import Product
 from store.model.releases import Release
 from store.model.text import wording
 from store.model.versions import Series, Version
@@ -32,7 +33,8 @@ def warns_off(change: Change) -> bool:
 
 
 class Notices:
-    def __init__(self, changes: Iterable[Change]) -> None:
+    def __init__(self, product: Product, changes: Iterable[Change]) -> None:
+        self._product = product
         self.all = list(filter(is_warning, changes))
         self.mandatory = [notice for notice in self.all if MANDATORY.search(notice.text)]
         # The releases that upstream says not to install. They are never recommended.
@@ -58,7 +60,7 @@ class Notices:
             notice
             for version in {release.version for release in releases}
             for notice in self._by_series.get(version.series, ())
-            if notice.first_entry.release.version > version and _names(notice, version)
+            if notice.first_entry.release.version > version and self._names(notice, version)
         ]
         return list(dict.fromkeys(found))
 
@@ -73,13 +75,16 @@ class Notices:
         others.sort(key=lambda notice: not _URGENT.search(notice.text))
         return [*others, *newest_routine.values()]
 
+    def _names(self, notice: Change, version: Version) -> bool:
+        """Whether it names a release, by its number or as a pack."""
+        if re.search(rf"\b{re.escape(version.label)}\b(?!\.\d)", notice.text, re.I):
+            return True
+        pack_names = self._product.pack_names
+        if pack_names is None:
+            return False
+        return version.numbers[-1] in map(int, pack_names.findall(notice.text))
+
 
 def _template(notice: Change) -> str:
     """Its opening words, without the numbers."""
     return re.sub(r"\d", "", wording(notice.text))[:_TEMPLATE_LETTERS]
-
-
-def _names(notice: Change, version: Version) -> bool:
-    """Whether it names a release, by its number or as a pack."""
-    spellings = rf"{re.escape(version.label)}|(?:PTF|pack) ?{version.numbers[-1]}"
-    return bool(re.search(rf"\b(?:{spellings})\b(?!\.\d)", notice.text, re.I))

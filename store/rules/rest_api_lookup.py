@@ -14,13 +14,14 @@ _CALLED_A_FIELD = re.compile(
 # Not if it is part of a path or of a file's name.
 _IDENTIFIER = re.compile(r"(?<![\w/.-])[a-z]+(?:_[a-z0-9]+)+\b(?!/|\.(?:lua|conf|so|[ch])\b)")
 _SCHEMA = re.compile(r"[a-z]*\d+\.\d+\.\d+_\w+")
-_VAGUE = {"job", "node", "response", "request", "api", "json", "new", "data_parser"}
+_VAGUE = ("response", "request", "api", "json", "new")
 
 
 def field_events(notes: ProductNotes, text: str) -> tuple[str, list[Event]]:
     """The first name that the notes know, and its history in the schemas and versions named."""
+    candidates = _candidates(text, vague={*_VAGUE, *notes.product.api.not_fields})
     # The API's index is built at its first use, which a text with no candidate is spared.
-    known = (name for name in _candidates(text) if notes.api.versions and notes.api.knows(name))
+    known = (name for name in candidates if notes.api.versions and notes.api.knows(name))
     name = next(known, None)
     if name is None:
         return "", []
@@ -34,7 +35,7 @@ def field_events(notes: ProductNotes, text: str) -> tuple[str, list[Event]]:
     return name, history(name, [*schemas, *versions]) or history(name, versions) or history(name)
 
 
-def _candidates(text: str) -> list[str]:
+def _candidates(text: str, vague: set[str]) -> list[str]:
     text = _SCHEMA.sub(" ", text)
     endpoints = [endpoint_name(path) for path in _ENDPOINT.findall(text)]
     called = []
@@ -48,5 +49,5 @@ def _candidates(text: str) -> list[str]:
     return [
         name
         for name in (*endpoints, *called, *_IDENTIFIER.findall(text))
-        if name.lower() not in _VAGUE
+        if name.lower() not in vague
     ]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from store.catalog.software import software_names
 from store.model.product import Product
 from store.model.releases import Releases
 from store.model.versions import Version
@@ -17,13 +18,6 @@ _TAG = r"(?P<tag>[a-z]{2,20}(?:-\d{1,4}){3}-[\w-]{0,8}\d)"
 _MENTION = re.compile(rf"(?<![\w.:/\[=+])(?:{_TAG}|{_DOTTED})(?![\w@%]|[.:]\d)", re.I)
 _ARCHITECTURE = re.compile(r"[._](?:x86_64|aarch64|ppc64le|noarch|amd64|arm64)\b.*")
 _WORD_BEFORE = re.compile(r"([a-z][\w+-]{0,30})(?: (?:to|version|release))?:? $", re.I)
-# Software that turns up in questions with a version of its own.
-_NAMES = """
-    alma almalinux autoconf automake centos cuda curl debian el fedora gcc glibc gtk hdf5 hwloc
-    kernel linux lua mariadb mpi mpich munge mysql nccl nvml openmpi openssl perl pmix python
-    rhel rocky rocm sles systemd ubuntu ucx
-"""
-_OTHER_SOFTWARE = frozenset(_NAMES.split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +88,10 @@ def is_series(version: Version, releases: Releases) -> bool:
 def _is_of_other_software(match: re.Match[str], product: Product) -> bool:
     before = _WORD_BEFORE.search(match.string, max(match.start() - 45, 0), match.start())
     name = (match["package"] or (before and before[1]) or "").lower()
-    return name in _OTHER_SOFTWARE and name not in f"{product.name} {product.title}".lower()
+    if name not in software_names():
+        return False
+    own_names = " ".join((product.name, product.title, *product.aliases)).lower()
+    return not re.search(rf"\b{re.escape(name)}\b", own_names)
 
 
 def _is_plausible(version: Version, releases: Releases) -> bool:

@@ -6,8 +6,7 @@ from enum import Enum, auto
 
 from store.model.config_rules import Config
 from store.model.configuration import ConfigFile
-from store.rules.configuration.includes import includer_of, includes_for, includes_of
-from store.rules.configuration.reference import Reference
+from store.rules.configuration.includes import Includes
 
 
 class Refusal(Enum):
@@ -25,16 +24,16 @@ class Assembly:
 
 
 def assemble(
-    stored: Sequence[ConfigFile], arriving: Sequence[ConfigFile], reference: Reference
+    stored: Sequence[ConfigFile], arriving: Sequence[ConfigFile], config: Config
 ) -> Assembly:
-    stored = with_kinds(stored, reference)
+    stored = with_kinds(stored, config)
     assembly = Assembly()
     wholes = {file.kind: file for file in stored if not file.is_part}
     parts = []
     # A file that has the very name goes before one that is only like it.
     for file in sorted(arriving, key=lambda file: file.is_part):
         others = [other for other in (*arriving, *stored) if other is not file]
-        if not _is_whole(file, wholes.get(file.kind), includes_of(others), reference.config):
+        if not _is_whole(file, wholes.get(file.kind), others, config):
             parts.append(file)
         elif any(accepted.name == file.kind for accepted in assembly.accepted):
             assembly.refused.append((file, Refusal.SECOND_COPY))
@@ -43,34 +42,36 @@ def assemble(
             assembly.accepted.append(wholes[file.kind])
 
     old_parts = [file for file in stored if file.is_part]
-    _place_parts(parts, includes_of([*wholes.values(), *parts, *old_parts]), old_parts, assembly)
-    _carry_over(stored, assembly)
+    includes = Includes([*wholes.values(), *parts, *old_parts], config)
+    _place_parts(parts, includes, old_parts, assembly)
+    _carry_over(stored, assembly, config)
     return assembly
 
 
-def with_kinds(files: Sequence[ConfigFile], reference: Reference) -> list[ConfigFile]:
+def with_kinds(files: Sequence[ConfigFile], config: Config) -> list[ConfigFile]:
     """A part is of the kind of the file that includes it, whatever its own keys suggest."""
-    config = reference.config
     named = []
     for file in files:
         if not file.kind and file.name in (*config.files, *config.listings):
             file = replace(file, kind=file.name)
         named.append(file)
-    return [replace(file, kind=_root_of(file, named).kind or file.kind) for file in named]
+    return [replace(file, kind=_root_of(file, named, config).kind or file.kind) for file in named]
 
 
-def _root_of(file: ConfigFile, files: Sequence[ConfigFile]) -> ConfigFile:
+def _root_of(file: ConfigFile, files: Sequence[ConfigFile], config: Config) -> ConfigFile:
+    includes = Includes(files, config)
     for _ in files:  # includes may run in a circle
-        file = includer_of(file, files) or file
+        file = includes.includer_of(file) or file
     return file
 
 
 def _is_whole(
-    file: ConfigFile, previous: ConfigFile | None, includes: Sequence[str], config: Config
+    file: ConfigFile, previous: ConfigFile | None, others: Sequence[ConfigFile], config: Config
 ) -> bool:
     """Whether it is a copy of one of the product's files, rather than a part of one."""
-    is_included = bool(includes_for(file.label, includes))
-    if not file.is_part and (not is_included or includes_for(file.label, file.includes)):
+    is_included = bool(Includes(others, config).naming(file.label))
+    includes_a_namesake = bool(Includes([file], config).naming(file.label))
+    if not file.is_part and (not is_included or includes_a_namesake):
         return True
     if is_included:
         return False
@@ -85,13 +86,13 @@ def _is_whole(
 
 def _place_parts(
     parts: Sequence[ConfigFile],
-    includes: Sequence[str],
+    includes: Includes,
     old_parts: Sequence[ConfigFile],
     assembly: Assembly,
 ) -> None:
     """Name each part after the include that it fills. One that nothing includes keeps its name."""
     filled = {file.name for file in old_parts}
-    candidates_of = [includes_for(part.label, includes) or [part.name] for part in parts]
+    candidates_of = [includes.naming(part.label) or [part.name] for part in parts]
     with_candidates = zip(parts, candidates_of, strict=True)
     for part, candidates in sorted(with_candidates, key=lambda pair: len(pair[1])):
         taken = {file.name for file in assembly.accepted}
@@ -105,15 +106,15 @@ def _place_parts(
             assembly.accepted.append(replace(part, name=free[0]))
 
 
-def _carry_over(stored: Sequence[ConfigFile], assembly: Assembly) -> None:
+def _carry_over(stored: Sequence[ConfigFile], assembly: Assembly, config: Config) -> None:
     """Keep the stored files that were not replaced, nor left by an Include that has gone."""
     new_names = {file.name for file in assembly.accepted}
     not_replaced = [file for file in stored if file.name not in new_names]
-    includes = includes_of([*assembly.accepted, *not_replaced])
+    includes = Includes([*assembly.accepted, *not_replaced], config)
     kept: list[ConfigFile] = []
     for file in stored:
-        moved_to = includes_for(file.name, includes)
-        if file.is_part and file.name not in includes and len(moved_to) == 1:
+        moved_to = includes.naming(file.name)
+        if file.is_part and file.name not in includes.paths and len(moved_to) == 1:
             file = replace(file, name=moved_to[0])
         if file.name not in {*new_names, *(other.name for other in kept)}:
             kept.append(file)
@@ -122,10 +123,12 @@ def _carry_over(stored: Sequence[ConfigFile], assembly: Assembly) -> None:
     renewed = {
         file.kind for file in assembly.accepted if not (file.is_part or file.has_computed_lines)
     }
-    was_included = {file.name for file in stored if includer_of(file, stored)}
+    old_includes = Includes(stored, config)
+    was_included = {file.name for file in stored if old_includes.includer_of(file)}
     while True:
         files = [*assembly.accepted, *kept]
-        orphans = [file for file in kept if file.is_part and not includer_of(file, files)]
+        includes = Includes(files, config)
+        orphans = [file for file in kept if file.is_part and not includes.includer_of(file)]
         obsolete = [file for file in orphans if file.kind in renewed or file.name in was_included]
         if not obsolete:
             break

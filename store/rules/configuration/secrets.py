@@ -6,7 +6,7 @@ What is kept of a file never depends on finding one: only recognised words are.
 import re
 
 _SECRET_WORD = (
-    r"(?:(?<!by)pass(?:word|wd|phrase)?|pwd|pw|secret|token|credentials?|slurm_jwt"
+    r"(?:(?<!by)pass(?:word|wd|phrase)?|pwd|pw|secret|token|credentials?|_jwt"
     r"|(?:api|access|secret)[_-]?key|k_g)"
 )
 _SECRET_NAME = re.compile(rf"(?:{_SECRET_WORD}|key)$", re.I)

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from store.model.configuration import ANY_SECTION, ConfigFile, Setting, Value
 from store.rules.configuration.assembly import with_kinds
-from store.rules.configuration.includes import missing_includes
+from store.rules.configuration.includes import Includes
 from store.rules.configuration.reference import Reference
 from store.rules.configuration.values import as_number, is_number
 
@@ -50,8 +50,8 @@ def parse_condition(text: str) -> Condition:
 class Settings:
     def __init__(self, files: Sequence[ConfigFile], reference: Reference) -> None:
         self.reference = reference
-        self.files = with_kinds(files, reference)
-        self.missing_includes = missing_includes(self.files)
+        self.files = with_kinds(files, reference.config)
+        self.missing_includes = Includes(self.files, reference.config).missing()
         self._whole = {file.kind for file in self.files if not file.is_part}
         placed = [self._place(setting, file) for file in self.files for setting in file.settings]
         self.listed = [setting for setting in placed if setting.listed]
@@ -79,7 +79,7 @@ class Settings:
             return False
         files = [file for file in self.files if file.kind == kind]
         computed = any(file.has_computed_lines for file in files)
-        return not (computed or missing_includes(files))
+        return not (computed or Includes(files, self.reference.config).missing())
 
     def kind_of(self, condition: Condition) -> str:
         return condition.file or self.reference.config.files[0]

@@ -14,13 +14,14 @@ from store.rules.version_mentions import versions_in
         ("23.11.0-0rc1 or 2.4.0.rc1", ["23.11.0rc1", "2.4.0rc1"]),
         ("from 22.05.11: what then", ["22.05.11"]),
         ("v0.0.39 with glibc 2.43 and hwloc 2.5", []),
+        ("after taking pmix to 2.6.1 and lustre to 2.5.3", []),
         ("[2024-08-17T03:41:56.207] [118273.0] node 10.2.0.17@o2ib", []),
     ],
 )
 def test_versions_are_found_as_people_paste_them(sample_store, text, versions):
     notes = sample_store.library().products["slurm"]
     assert [
-        str(each.version) for each in versions_in(text, notes.product, notes.releases)
+        str(mention.version) for mention in versions_in(text, notes.product, notes.releases)
     ] == versions
 
 
@@ -51,3 +52,16 @@ def test_a_distributions_build_is_kept_whole(store, text, build):
     assert [mention.build for mention in versions_in(text, store.catalog.find("munge"), None)] == [
         build
     ]
+
+
+@pytest.mark.parametrize(
+    ("product", "text", "versions"),
+    [
+        pytest.param("openmpi", "Open MPI 4.1.6", ["4.1.6"], id="a word of its own title"),
+        pytest.param("mpich", "MPI 4.1", [], id="the standard is not MPICH"),
+        pytest.param("loadleveler", "on EL 6.2", [], id="letters within its name"),
+    ],
+)
+def test_only_a_whole_word_of_a_products_name_claims_a_version(store, product, text, versions):
+    mentions = versions_in(text, store.catalog.find(product), None)
+    assert [str(mention.version) for mention in mentions] == versions
