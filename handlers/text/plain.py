@@ -23,7 +23,9 @@ from handlers.model.answer import (
     first_view,
 )
 
-_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|~&]|(?<![^\W_])_|_(?![^\W_])")
+# An underscore within a word means nothing. Beginning with one set of signs makes the scan fast.
+_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|~&_](?!(?<=[^\W_]_)[^\W_])")
+_PLAIN_URL = re.compile(r"[\w.~%/:?#@=&-]*", re.A)
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f"  # controls, apart from the tab and the line break
     r"\u202a-\u202e\u2066-\u2069"  # these reverse the text around them
@@ -37,6 +39,8 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    if text.isprintable():
+        return text
     return printable(text).replace("\n", " ")
 
 
@@ -142,20 +146,28 @@ def markdown_line(line: Line) -> str:
 
 
 def _markdown_span(span: Span) -> str:
-    match span:
-        case Link(label, url):
-            return f"[{_escaped(label)}](<{quoted_url(url)}>)"
-        case Strong(text):
-            return f"**{_escaped(text)}**"
-        case Code(text) if "`" not in text:
-            return f"`{one_line(text)}`"
+    # A runbook has tens of thousands of spans, and `match` takes several times as long.
+    if isinstance(span, str):
+        return _escaped(span)
+    if isinstance(span, Link):
+        return f"[{_escaped(span.label)}](<{quoted_url(span.url)}>)"
+    if isinstance(span, Strong):
+        return f"**{_escaped(span.text)}**"
+    if isinstance(span, Code) and "`" not in span.text:
+        return f"`{one_line(span.text)}`"
     return _escaped(span_text(span))
 
 
 def quoted_url(url: str) -> str:
     """The URL with nothing left in it that could end a link, in Slack, Markdown or a terminal."""
+    if _PLAIN_URL.fullmatch(url):
+        return url
     return quote(url, safe="%/:?#[]@!$&'()+,;=", errors="replace")
 
 
 def _escaped(text: str) -> str:
-    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(text))
+    return _MARKDOWN_SIGNS.sub(_with_backslash, one_line(text))
+
+
+def _with_backslash(sign: re.Match[str]) -> str:
+    return f"\\{sign[0]}"
