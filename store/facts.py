@@ -2,11 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from store.db.database import Database
 from store.db.facts import FactRows, Reading
-from store.model.facts import INTERFACE_KINDS, Difference, Fact, FactKind, Message, Name
+from store.model.facts import (
+    INTERFACE_KINDS,
+    PLACE_KINDS,
+    Difference,
+    Fact,
+    FactKind,
+    Message,
+    Name,
+)
 from store.model.product import Product
 from store.model.versions import Version
 from store.rules.facts import differences, messages, names
@@ -15,7 +23,8 @@ from store.rules.facts.vocabulary import LIFETIME_WORDS
 from store.rules.upgrade.source import SHIPPED_KINDS, SourceHistory
 from store.search.words import FILLER
 
-_CANDIDATE_FORMATS = 60
+_CANDIDATE_FORMATS = 30
+_REMEMBERED_NAMES = 1024
 
 
 class _Tables:
@@ -28,18 +37,31 @@ class _Tables:
         self._rows = rows
         self._product = product
         self.reading = reading
+        self.named = lru_cache(_REMEMBERED_NAMES)(self._named)
+
+    def _named(self, name: str) -> Sequence[Fact]:
+        return newest_first(self._rows.named(self._product.name, name))
 
     @cached_property
     def releases(self) -> tuple[Version, ...]:
         return tuple(release.version for release in self._rows.releases(self._product.name))
 
     @cached_property
-    def plugins(self) -> dict[str, list[Fact]]:
-        return names.by_short_name(self._rows.of_kind(self._product.name, FactKind.PLUGIN))
+    def known(self) -> names.Known:
+        product = self._product
+        return names.Known(
+            named=self.named,
+            plugins=self._by_short_name(FactKind.PLUGIN),
+            places=self._by_short_name(*PLACE_KINDS),
+            structs=self._by_short_name(FactKind.STRUCT_TAG),
+            lists=self._rows.scopes(product.name, FactKind.SUBOPTION),
+            main_file=next(iter(product.config.files), ""),
+            filler=FILLER | LIFETIME_WORDS | {product.name},
+        )
 
-    @cached_property
-    def lists(self) -> set[str]:
-        return self._rows.scopes(self._product.name, FactKind.SUBOPTION)
+    def _by_short_name(self, *kinds: str) -> dict[str, list[Fact]]:
+        facts = [fact for kind in kinds for fact in self._rows.of_kind(self._product.name, kind)]
+        return names.by_short_name(newest_first(facts))
 
     @cached_property
     def history(self) -> SourceHistory:
@@ -68,24 +90,20 @@ class Facts:
         tables = self._tables_of(product)
         if tables.reading is None:
             return ()
-        known = names.Known(
-            facts=self.rows.named(product.name, *names.words_to_look_up(text), kinds=names.KINDS),
-            plugins=tables.plugins,
-            lists=tables.lists,
-            main_file=next(iter(product.config.files), ""),
-            filler=FILLER | LIFETIME_WORDS | {product.name},
-        )
-        return names.names_in(text, known)
+        return names.names_in(text, tables.known)
 
     def message_in(self, product: Product, text: str) -> Message | None:
         """What printed a line that the text quotes."""
-        words = messages.words_to_look_up(text)
-        candidates = self.rows.formats_with(product.name, words, _CANDIDATE_FORMATS)
+        pairs, least = messages.lookup_for(text)
+        candidates = self.rows.formats_with(
+            product.name, pairs, least=least, limit=_CANDIDATE_FORMATS
+        )
         return messages.best_message(text, candidates)
 
     def histories(self, product: Product, name: Name) -> list[NameHistory]:
         """One for each scope that the name may stand for."""
-        return histories_of(name, self.rows.named(product.name, name.name), self.releases(product))
+        tables = self._tables_of(product)
+        return histories_of(name, tables.named(name.name.lower()), tables.releases)
 
     def printers(self, product: Product, message: Message) -> MessageHistory:
         """The places that print a message, and in which releases."""

@@ -4,16 +4,15 @@ They stay here: a question reads only the few that it needs.
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import sqlite_utils
 
 from store.db.database import Database
 from store.db.rows import Row, fts_string, insert_rows
 from store.model.facts import BareFact, Fact, FactKind, Lifetime, Place, bits, runs
-from store.model.printf import literal_words
+from store.model.printf import format_words, word_pairs
 from store.model.versions import Version, parse_version
 
 _TABLES = ("fact_readings", "fact_releases", "facts", "message_words")
@@ -39,6 +38,7 @@ class Reading:
 class FactRows:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._releases: dict[str, tuple[Reading | None, tuple[TaggedRelease, ...]]] = {}
 
     def reading(self, product: str) -> Reading | None:
         query = "SELECT readers, upstream FROM fact_readings WHERE product = ?"
@@ -51,7 +51,13 @@ class FactRows:
     def releases(self, product: str) -> tuple[TaggedRelease, ...]:
         """The releases that were read, in version order."""
         with self._database.reading() as db:
-            return _releases(db, product)
+            # Every look-up needs them, and they change only along with the reading.
+            reading = self.reading(product)
+            last_reading, releases = self._releases.get(product, (None, ()))
+            if reading != last_reading:
+                releases = _read_releases(db, product)
+                self._releases[product] = (reading, releases)
+        return releases
 
     def all(self, product: str) -> list[Fact]:
         return self._select(product, "TRUE", {})
@@ -117,30 +123,36 @@ class FactRows:
         with self._database.reading() as db:
             return [name for (name,) in db.execute(query, values)]
 
-    def formats_with(self, product: str, words: Iterable[str], limit: int) -> list[tuple[str, str]]:
-        """The kind and text of the messages that share the most with these words."""
-        any_word = " OR ".join(map(fts_string, words))
-        if not any_word:
+    def formats_with(
+        self, product: str, pairs: set[str], *, least: int, limit: int
+    ) -> list[tuple[str, str]]:
+        """The kind and text of the messages that have the most of these pairs of words."""
+        if not pairs:
             return []
-        # Over a thousand rows match. It is quicker to rank them unread, and read only the best.
+        # It is quicker to rank the rows unread, and read only the best.
         # The best of all products are enough unless another product is among them.
         best_of_all = """
-            SELECT product, kind, format FROM (
+            SELECT product, words, kind, format FROM (
                 SELECT rowid AS number, bm25(message_words) AS score FROM message_words
-                WHERE message_words MATCH :any_word ORDER BY score, number LIMIT :limit
+                WHERE message_words MATCH :any_pair ORDER BY score, number LIMIT :limit
             ) CROSS JOIN message_words ON message_words.rowid = number
             ORDER BY score, number
         """
         best_of_product = """
-            SELECT product, kind, format FROM message_words
-            WHERE message_words MATCH :any_word AND product = :product ORDER BY rank LIMIT :limit
+            SELECT product, words, kind, format FROM message_words
+            WHERE message_words MATCH :any_pair AND product = :product ORDER BY rank LIMIT :limit
         """
-        values = {"any_word": any_word, "product": product, "limit": limit}
+        any_pair = " OR ".join(map(fts_string, sorted(pairs)))
+        values = {"any_pair": any_pair, "product": product, "limit": limit}
         with self._database.reading() as db:
             rows = db.execute(best_of_all, values).fetchall()
-            if any(owner != product for owner, _, _ in rows):
+            if any(owner != product for owner, *_ in rows):
                 rows = db.execute(best_of_product, values).fetchall()
-        return [(kind, format) for _, kind, format in rows]
+        return [
+            (kind, format)
+            for _, indexed, kind, format in rows
+            if len(pairs.intersection(indexed.split())) >= least
+        ]
 
     def replace(
         self,
@@ -156,15 +168,7 @@ class FactRows:
             _fact_row(product, fact, *run) for fact in facts for run in runs(fact.lifetime.present)
         ]
         printed = sorted({(fact.kind, fact.name) for fact in facts if fact.kind in _PRINTED_KINDS})
-        word_rows = [
-            {
-                "words": " ".join(literal_words(text)),
-                "product": product,
-                "kind": kind,
-                "format": text,
-            }
-            for kind, text in printed
-        ]
+        word_rows = [_message_row(product, kind, format) for kind, format in printed]
         with self._database.writing() as db:
             self.remove(product)
             self.note_reading(product, reading)
@@ -178,6 +182,7 @@ class FactRows:
             db.table("fact_readings").insert(row, replace=True)
 
     def remove(self, product: str) -> None:
+        self._releases.pop(product, None)
         with self._database.writing() as db:
             for table in _TABLES:
                 db.execute(f"DELETE FROM {table} WHERE product = ?", [product])
@@ -193,7 +198,7 @@ class FactRows:
             rows = db.execute(query, {"product": product, **values}).fetchall()
             if not rows:
                 return []
-            releases = _releases(db, product)
+            releases = self.releases(product)
         present: dict[tuple[str, str, str, str], int] = {}
         places: dict[tuple[str, str, str, str], tuple[str, int, str]] = {}
         for kind, scope, name, detail, first, last, path, line, within in rows:
@@ -234,21 +239,15 @@ def _fact_row(product: str, fact: Fact, first: int, last: int) -> Row:
     }
 
 
-def _releases(db: sqlite_utils.Database, product: str) -> tuple[TaggedRelease, ...]:
-    """Every look-up needs them, and one string is quicker to fetch and recognise than many rows."""
-    query = """
-        SELECT json_group_array(json_array(position, version, tag, commit_id))
-        FROM fact_releases WHERE product = ?
-    """
-    (rows_as_json,) = db.execute(query, [product]).fetchone()
-    return _parsed(rows_as_json)
+def _message_row(product: str, kind: str, format: str) -> Row:
+    pairs = word_pairs([word.text for word in format_words(format)])
+    return {"words": " ".join(pairs), "product": product, "kind": kind, "format": format}
 
 
-@lru_cache(maxsize=8)
-def _parsed(rows_as_json: str) -> tuple[TaggedRelease, ...]:
+def _read_releases(db: sqlite_utils.Database, product: str) -> tuple[TaggedRelease, ...]:
     releases = []
-    for _position, label, tag, commit in sorted(json.loads(rows_as_json)):
-        version = parse_version(label)
+    for row in db.table("fact_releases").rows_where("product = ?", [product], "position"):
+        version = parse_version(row["version"])
         assert version is not None
-        releases.append(TaggedRelease(version, tag, commit))
+        releases.append(TaggedRelease(version, row["tag"], row["commit_id"]))
     return tuple(releases)

@@ -149,8 +149,9 @@ def test_nothing_is_remembered_after_a_sync_or_a_forget(tmp_path):
 def test_another_products_formats_do_not_crowd_out_ones_own(tmp_path):
     rows = synced_store(tmp_path).facts.rows
     lost = rows.named("slurm", LOST)[0]
-    closer_fit = replace(lost, name="lost thread")
+    closer_fit = replace(lost, name="lost the")
     rows.replace("other", rows.reading("slurm"), rows.releases("slurm"), [closer_fit])
 
-    assert rows.formats_with("slurm", ["lost", "thread"], 1) == [(FactKind.MESSAGE, LOST)]
-    assert rows.formats_with("other", ["lost", "thread"], 1) == [(FactKind.MESSAGE, "lost thread")]
+    for product, format in [("slurm", LOST), ("other", "lost the")]:
+        found = rows.formats_with(product, {"lost_the"}, least=1, limit=1)
+        assert found == [(FactKind.MESSAGE, format)]

@@ -5,26 +5,26 @@ People cut lines short, and prose can happen to read like a short format.
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from store.model.facts import FactKind, Message
-from store.model.printf import CONVERSION, WORD
+from store.model.printf import CONVERSION, WORD, format_words, word_pairs
 
 _MOST_WORDS = 250
-# Thousands of formats have each of these. Ranking them all is slow, and tells none from another.
-_JOINING_WORDS = frozenset(("and", "for", "not", "the", "this", "with"))
 _MOST_WORDS_IN_A_VALUE = 14
+_USUAL_WORDS_IN_A_VALUE = 4
 _LONGEST_FIRST_VALUE = 60  # characters
 # What stands before a pasted line: a prefix such as "error:", a time stamp, or a quote.
 _OPENING = re.compile(r"""[:\]]\s+["'`]?|["“`]\W?|(?<!\w)['‘]""")
 _OPENING_JUST_BEFORE = re.compile(rf"(?:{_OPENING.pattern})[-_\[(<*/$]*$")
 _CUT_OPENING = re.compile(r"""(?:["“`…]|\.\.\.) ?$""")
 _CLOSING = re.compile(r"""\S*\s*(?:$|\n|["”`]|\.\.\.|…)""")
-_GLUED_CONVERSION = re.compile(rf"\w*(?:{CONVERSION.pattern})\w*")
 _LEADING_VALUES = re.compile(rf"^(?:{CONVERSION.pattern}|\W)+")
+
+_format_words = lru_cache(maxsize=4096)(format_words)
 
 
 class _Enough(NamedTuple):
@@ -39,11 +39,6 @@ _ENOUGH = {
     (False, True): _Enough(4, 20),
     (False, False): _Enough(7, 35),
 }
-
-
-class _FormatWord(NamedTuple):
-    text: str
-    follows_value: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,22 +65,34 @@ class _Run(NamedTuple):
     first_position: int  # in the text
 
 
-def words_to_look_up(text: str) -> list[str]:
-    words = dict.fromkeys(WORD.findall(text.lower())[:_MOST_WORDS])
-    long_words = [word for word in words if len(word) > 2 and not word.isdigit()]
-    return [word for word in long_words if word not in _JOINING_WORDS]
+class Lookup(NamedTuple):
+    """How to find the formats that may have printed a text."""
+
+    pairs: set[str]  # of words that a format may have side by side, or with a value between them
+    least: int  # how many of them a format must have
 
 
-def best_message(text: str, candidates: Iterable[tuple[str, str]]) -> Message | None:
+def lookup_for(text: str) -> Lookup:
+    words = WORD.findall(text.lower())[:_MOST_WORDS]
+    if _may_be_pasted(text):
+        distances = range(1, _USUAL_WORDS_IN_A_VALUE + 2)
+        return Lookup({pair for apart in distances for pair in word_pairs(words, apart)}, 1)
+    without_values = [word for word in words if word.replace("_", "").isalpha()]
+    return Lookup({*word_pairs(words), *word_pairs(without_values)}, 2)
+
+
+def best_message(text: str, candidates: Sequence[tuple[str, str]]) -> Message | None:
     """`candidates` are pairs of a kind and a format."""
+    if not candidates:
+        return None
     words = list(re.finditer(WORD.pattern, text, re.I | re.A))[:_MOST_WORDS]
     positions: dict[str, list[int]] = defaultdict(list)
     for position, word in enumerate(words):
         positions[word[0].lower()].append(position)
-    least = _ENOUGH[True, _may_be_pasted(text)]
+    least_words = _ENOUGH[True, _may_be_pasted(text)].words
     fits = []
     for kind, format in candidates:
-        if not _could_fit(format, positions, least):
+        if sum(word.text in positions for word in _format_words(format)) < least_words:
             continue
         fit = _fit(kind, format, words, positions)
         if fit and _is_convincing(fit, text):
@@ -111,11 +118,6 @@ def best_message(text: str, candidates: Iterable[tuple[str, str]]) -> Message | 
 
 def _may_be_pasted(text: str) -> bool:
     return bool(_OPENING.search(text)) or "…" in text or "..." in text
-
-
-def _could_fit(format: str, in_text: Container[str], least: _Enough) -> bool:
-    """A quick test that rules out most candidates."""
-    return sum(word.text in in_text for word in _format_words(format)) >= least.words
 
 
 def _best_of(fits: Sequence[_Fit], text: str) -> list[_Fit]:
@@ -174,11 +176,11 @@ def _goes_on_as_prose(fit: _Fit, text: str) -> bool:
 def _fit(
     kind: str, format: str, words: Sequence[re.Match[str]], positions: dict[str, list[int]]
 ) -> _Fit | None:
-    format_words = _format_words(format)
+    fixed_words = _format_words(format)
     best: tuple[_Run, int, int] | None = None
     # Runs that end at the previous word, by its position in the text.
     previous: dict[int, _Run] = {}
-    for number, word in enumerate(format_words):
+    for number, word in enumerate(fixed_words):
         reach = 1
         if word.follows_value:
             reach += _MOST_WORDS_IN_A_VALUE
@@ -201,14 +203,5 @@ def _fit(
         start=words[run.first_position].start(),
         end=words[last_position].end(),
         has_beginning=run.first_word == 0,
-        has_ending=last_word == len(format_words) - 1,
+        has_ending=last_word == len(fixed_words) - 1,
     )
-
-
-@lru_cache(maxsize=4096)
-def _format_words(format: str) -> list[_FormatWord]:
-    words = []
-    for number, piece in enumerate(_GLUED_CONVERSION.split(format.replace("%%", " "))):
-        for place, word in enumerate(WORD.findall(piece.lower())):
-            words.append(_FormatWord(word, follows_value=number > 0 and place == 0))
-    return words

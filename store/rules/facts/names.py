@@ -4,13 +4,12 @@ An everyday word is a name only where its context says so.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from store.model.facts import C_KINDS, PLACE_KINDS, Fact, FactKind, Name
 from store.model.names import is_distinctive
-from store.rules.facts.history import newest_first
-from store.rules.facts.tokens import QUOTES, Token, spellings_in, tokens_in
+from store.rules.facts.tokens import QUOTES, Token, tokens_in
 
 _NEAR = 3  # tokens
 _LONGEST_ABBREVIATION = 3
@@ -47,15 +46,18 @@ LABELS = frozenset().union(*LABELS_OF.values())
 _PRECEDENCE = list(_KIND_WORDS)
 _PAGE_KINDS = {FactKind.FLAG: FactKind.PROGRAM, FactKind.KEY: FactKind.FILE}
 _FALLBACK_KINDS = (FactKind.MANUAL, FactKind.WORD)
-KINDS = (*_KIND_WORDS, *PLACE_KINDS, FactKind.STRUCT_TAG)
+_KINDS = (*_KIND_WORDS, *PLACE_KINDS, FactKind.STRUCT_TAG)
 
 
 @dataclass(frozen=True, slots=True)
 class Known:
-    """As much of the source as one question needs."""
+    """What the source has. The mappings are from `by_short_name`."""
 
-    facts: Iterable[Fact]  # those named like any of `words_to_look_up`
-    plugins: Mapping[str, list[Fact]]  # from `by_short_name`
+    # The facts with a name, in any case. The newest spelling comes first, and is the one to show.
+    named: Callable[[str], Sequence[Fact]]
+    plugins: Mapping[str, list[Fact]]
+    places: Mapping[str, list[Fact]]  # programs, files and packages
+    structs: Mapping[str, list[Fact]]
     lists: Collection[str]  # the scopes that have sub-options
     main_file: str
     filler: frozenset[str]  # words that only ask or connect
@@ -68,19 +70,12 @@ class _Reading:
     merit: tuple[int, ...]
 
 
-def by_short_name(plugins: Iterable[Fact]) -> dict[str, list[Fact]]:
-    """In lower case and without the family: select/cons_tres is under cons_tres."""
+def by_short_name(facts: Iterable[Fact]) -> dict[str, list[Fact]]:
+    """In lower case, and without a plugin's family: select/cons_tres is under cons_tres."""
     found = defaultdict(list)
-    for plugin in plugins:
-        found[plugin.name.rpartition("/")[2].lower()].append(plugin)
+    for fact in facts:
+        found[fact.name.rpartition("/")[2].lower()].append(fact)
     return dict(found)
-
-
-def words_to_look_up(text: str) -> set[str]:
-    # Many everyday words are flags too, but without its dashes a flag has to be called one.
-    folded = text.lower()
-    speaks_of_flags = any(label in folded for label in LABELS_OF[FactKind.FLAG])
-    return spellings_in(text, with_dashes=speaks_of_flags)
 
 
 def names_in(text: str, known: Known) -> tuple[Name, ...]:
@@ -96,23 +91,22 @@ class _Question:
         self._filler = known.filler
         self._main_file = known.main_file
         self._lists = known.lists
-        self._facts: dict[str, list[Fact]] = defaultdict(list)
-        # The newest spelling of a name is the one to show.
-        for fact in newest_first(known.facts):
-            self._facts[fact.name.lower()].append(fact)
+        self._named = known.named
         self._plugins = known.plugins
-        self._tokens = list(tokens_in(text, self._facts))
+        self._places = known.places
+        self._tokens = list(tokens_in(text, lambda word: self._of_kinds(word, *_KINDS)))
         self._words = {token.position: _as_label(token) for token in self._tokens}
+        self._labels = [position for position, word in self._words.items() if word in LABELS]
         self._mentioned = {token.folded: token.position for token in self._tokens}
-        for token in self._tokens:
-            for struct in self._of_kinds(token, FactKind.STRUCT_TAG):
-                self._mentioned[struct.scope.lower()] = token.position
-        self._pages = [token for token in self._tokens if self._of_kinds(token, *PLACE_KINDS)]
+        for word in filter(known.structs.__contains__, list(self._mentioned)):
+            for struct in known.structs[word]:
+                self._mentioned[struct.scope.lower()] = self._mentioned[word]
+        self._pages = [token for token in self._tokens if token.folded in known.places]
 
     def names(self) -> tuple[Name, ...]:
         # A pasted log repeats itself.
         distinct: dict[tuple[str, str, str], Token] = {}
-        for token in self._tokens:
+        for token in filter(self._may_be_name, self._tokens):
             distinct.setdefault((token.text, token.before, token.after), token)
         tokens = sorted(distinct.values(), key=lambda token: token.position)
         readings = [reading for token in tokens if (reading := self._best_reading(token))]
@@ -125,11 +119,21 @@ class _Question:
         subjects.sort(key=lambda reading: reading.name.kind in _FALLBACK_KINDS)
         names = [reading.name for reading in subjects]
         if all(name.kind in _FALLBACK_KINDS for name in names):
-            names += self._places()
+            names += self._places_meant()
         return tuple(dict.fromkeys(names))
 
-    def _of_kinds(self, token: Token, *kinds: str) -> list[Fact]:
-        return [fact for fact in self._facts.get(token.folded, ()) if fact.kind in kinds]
+    def _may_be_name(self, token: Token) -> bool:
+        """Whether `_reading` could accept it. Most words are ruled out here, with no look-up."""
+        text = token.text
+        if not text.islower() or "-" in text or token.is_set_off or is_distinctive(text):
+            return True
+        previous = self._words.get(token.position - 1)
+        if previous == "as" or previous in self._places:
+            return True
+        return any(0 < abs(label - token.position) <= _NEAR for label in self._labels)
+
+    def _of_kinds(self, name: str, *kinds: str) -> list[Fact]:
+        return [fact for fact in self._named(name.lower()) if fact.kind in kinds]
 
     def _best_reading(self, token: Token) -> _Reading | None:
         if token in self._pages and not token.is_value:
@@ -148,22 +152,21 @@ class _Question:
 
     def _candidates(self, token: Token) -> list[Fact]:
         facts = []
-        for fact in self._of_kinds(token, *_KIND_WORDS):
+        for fact in self._of_kinds(token.text, *_KIND_WORDS):
             # C tells case apart, and its names are not what options are set to.
             if fact.kind not in C_KINDS or (fact.name == token.text and not token.is_value):
                 facts.append(fact)
         if token.text.startswith("-"):
             return [fact for fact in facts if fact.name == token.text]  # --format is not --Format
         if self._is_labelled(token, FactKind.FLAG):
-            with_dashes = self._facts.get(f"--{token.folded}", ())
-            facts += [fact for fact in with_dashes if fact.kind == FactKind.FLAG]
+            facts += self._of_kinds(f"--{token.text}", FactKind.FLAG)
         return [*facts, *self._plugin_called(token)]
 
     def _plugin_called(self, token: Token) -> Sequence[Fact]:
         """The one that is meant by a name without a family, if that can be told."""
-        if any(word.startswith(f"{token.folded}/") for word in self._mentioned):
-            return []  # it is the family of one that is named in full
         plugins = self._plugins.get(token.folded, [])
+        if plugins and any(word.startswith(f"{token.folded}/") for word in self._mentioned):
+            return []  # it is the family of one that is named in full
         if of_named_family := list(filter(self._is_family_named, plugins)):
             plugins = of_named_family
         if len(plugins) == 1:
@@ -178,12 +181,12 @@ class _Question:
 
     def _reading(self, token: Token, fact: Fact) -> _Reading | None:
         """What speaks for a token meaning a fact, or None if too little does."""
-        scope_words = [word for word in fact.scope.lower().split() if word != token.folded]
-        positions = [self._mentioned[word] for word in scope_words if word in self._mentioned]
-        distances = [abs(position - token.position) for position in positions]
         is_labelled = self._is_labelled(token, fact.kind)
         if not is_distinctive(token.text) and not self._is_used_as_name(token, fact, is_labelled):
             return None
+        scope_words = [word for word in fact.scope.lower().split() if word != token.folded]
+        positions = [self._mentioned[word] for word in scope_words if word in self._mentioned]
+        distances = [abs(position - token.position) for position in positions]
         # A log's "JobId=7" is not some minor file's key JobID.
         is_of_minor_file = fact.kind == FactKind.KEY and not self._is_key_of_main_file(fact)
         is_loosely_assigned = token.after.startswith("=") and token.text != fact.name
@@ -251,9 +254,10 @@ class _Question:
         return is_spelt_as_in_source or (is_cited and "state" in self._words.values())
 
     def _is_labelled(self, token: Token, kind: str, within: int = _NEAR) -> bool:
-        positions = range(token.position - within, token.position + within + 1)
-        nearby = (self._words.get(position) for position in positions if position != token.position)
-        return not LABELS_OF[kind].isdisjoint(nearby)
+        for label in self._labels:
+            if 0 < abs(label - token.position) <= within and self._words[label] in LABELS_OF[kind]:
+                return True
+        return False
 
     def _misplaced(self, reading: _Reading) -> _Reading | None:
         """As in "sinfo --overlap", which asks about sinfo's flag though only srun has one."""
@@ -265,7 +269,8 @@ class _Question:
             return self._unknown_value(token)
         page_kind = _PAGE_KINDS.get(FactKind(name.kind))
         for page in self._pages:
-            if page_kind and self._of_kinds(page, page_kind) and self._belongs_to(token, page):
+            has_such_names = any(place.kind == page_kind for place in self._places[page.folded])
+            if has_such_names and self._belongs_to(token, page):
                 return _Reading(Name(name.kind, name.name, page.folded), token, reading.merit)
         return None
 
@@ -282,7 +287,7 @@ class _Question:
         if not (token.is_value and is_item and is_distinctive(token.text)):
             return None
         owner = token.before.partition("=")[0].strip(QUOTES + "(").split(": ")[-1]
-        namesakes = self._facts.get(owner.lower(), ())
+        namesakes = self._of_kinds(owner, *_KINDS)
         keys = [fact for fact in namesakes if f"{fact.scope} {fact.name}" in self._lists]
         if not keys:
             return None
@@ -302,9 +307,9 @@ class _Question:
         values = [other for other in tokens if other.is_value]
         return any(value.before.lstrip(QUOTES).startswith(f"{token.text}=") for value in values)
 
-    def _places(self) -> list[Name]:
+    def _places_meant(self) -> list[Name]:
         """A command, file or package is the subject if it stands alone, or if it came or went."""
-        places = {page.folded: self._of_kinds(page, *PLACE_KINDS)[0] for page in self._pages}
+        places = {page.folded: self._places[page.folded][0] for page in self._pages}
         others = [token for token in self._tokens if token not in self._pages]
         is_alone = all(map(self._says_nothing, others))
         found = list(places.values())
