@@ -1,6 +1,27 @@
-"""The base of every table in a product's TOML files."""
+"""What the tables in a product's TOML files are made of."""
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from store.model.versions import parse_version
+
+
+def _checked_version(label: str) -> str:
+    if parse_version(label) is None:
+        raise ValueError(f'"{label}" is not a version')
+    return label
+
+
+def _checked_group(pattern: re.Pattern[str]) -> re.Pattern[str]:
+    if pattern.groups != 1:
+        raise ValueError("it needs one group in brackets")
+    return pattern
+
+
+VersionLabel = Annotated[str, AfterValidator(_checked_version)]
+PatternWithGroup = Annotated[re.Pattern[str], AfterValidator(_checked_group)]
 
 
 class CatalogTable(BaseModel):

@@ -7,7 +7,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from store.model.catalog_table import CatalogTable
+from store.model.catalog_table import CatalogTable, PatternWithGroup, VersionLabel
+from store.model.conditions import ConditionText
 
 
 class Effect(StrEnum):
@@ -27,16 +28,13 @@ class FileFormat(CatalogTable):
 
 
 class Rule(CatalogTable):
-    """Something that the daemons do, and that no reader of the source can see.
+    """Something that the daemons do, and that no reader of the source can see."""
 
-    A condition is "Key|OtherKey", "Key=word|other*", "Key<10" or "Key>10". One about another file
-    starts with that file's name and a space; one about a section, with the section's key and a dot.
-    """
-
-    when: tuple[str, ...] = Field(min_length=1)  # all of these hold; the first is what is reported
-    unless: tuple[str, ...] = ()  # and none of these
-    since: str | None = None
-    until: str | None = None  # the first release that no longer does it
+    # All of these hold. The first is what is reported.
+    when: tuple[ConditionText, ...] = Field(min_length=1)
+    unless: tuple[ConditionText, ...] = ()  # and none of these
+    since: VersionLabel | None = None
+    until: VersionLabel | None = None  # the first release that no longer does it
     effect: Effect | Literal["accepted"]
     advice: str = ""
 
@@ -51,12 +49,12 @@ class ValueForm(CatalogTable):
 
 
 class NewDefault(CatalogTable):
-    setting: str  # a condition, as in a rule: the default matters unless it holds
-    since: str
+    setting: ConditionText  # the default matters unless it holds
+    since: VersionLabel
     old: str
     new: str
-    needs: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
+    needs: tuple[ConditionText, ...] = ()
+    unless: tuple[ConditionText, ...] = ()
 
 
 class Config(CatalogTable):
@@ -65,13 +63,13 @@ class Config(CatalogTable):
     keys: dict[str, str] = {}
     main_keys: tuple[str, ...] = ()  # only the main file has these, whatever its copy is called
     flag_keys: re.Pattern[str] | None = None  # lower-case keys whose values are plugins or flags
-    plugin_keys: re.Pattern[str] | None = None  # those that choose plugins; the group is the family
+    plugin_keys: PatternWithGroup | None = None  # those that choose plugins, with the family
     families: dict[str, str] = {}  # where that group is not the family; empty for none
     nicknames: tuple[str, ...] = ()  # plugins that the notes name without their family
     # Commands that print every key whether it is set or not, and how to know their output.
     listings: dict[str, re.Pattern[str]] = {}
 
-    first_release: str | None = None  # the oldest that the rules describe
+    first_release: VersionLabel | None = None  # the oldest that the rules describe
     switches: tuple[str, ...] = ("yes", "no", "true", "false", "0", "1")
     switch_type: str = ""  # the parser's name for the type that takes them
     repeatable_type: str = ""  # and for the type of a key that may be set many times
@@ -86,7 +84,7 @@ class Config(CatalogTable):
     strict_lists: dict[str, Effect] = {}
     same_lists: dict[str, str] = {}  # keys that take the words of another
     numeric_lists: tuple[str, ...] = ()  # those of them that also take any number
-    wildcards_pass_if: str | None = None  # a condition, under which an Include with a * is skipped
+    wildcards_pass_if: ConditionText | None = None  # an Include with a * is then skipped
     include_placeholder: str = ""  # stands for any text in the path of an Include
     forms: tuple[ValueForm, ...] = ()
     rules: tuple[Rule, ...] = ()

@@ -9,7 +9,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from store.model.catalog_table import CatalogTable
+from store.model.catalog_table import CatalogTable, PatternWithGroup
 from store.model.config_rules import Config
 from store.model.packaging import AdvisoryNames, Packages
 from store.model.upgrade_rules import Upgrade
@@ -42,7 +42,7 @@ class Upstream(CatalogTable):
     history: bool = False  # whether to link entries to commits
     ancestry_since: datetime.date | None = None  # older commits were imported without their merges
     link_by: tuple[LinkMethod, ...] = (LinkMethod.ENTRY,)  # tried in this order
-    pull_requests: re.Pattern[str] = PULL_REQUEST  # how the notes cite one; its group is the number
+    pull_requests: PatternWithGroup = PULL_REQUEST  # how the notes cite one, with the number
     # Whether a backport often has no trace of the commit that it came from.
     reworks_backports: bool = False
     release_files: tuple[str, ...] = ()  # top-level files and folders that making a release changes
@@ -60,8 +60,6 @@ class Upstream(CatalogTable):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.pull_requests.groups != 1:
-            raise ValueError("pull_requests needs one group in brackets, around the number")
         if sum(map(bool, (self.git, self.url, self.folder))) != 1:
             raise ValueError("give exactly one of git, url and folder")
         if self.git and not self.notes:
@@ -100,7 +98,7 @@ class RestApi(CatalogTable):
     """How the notes of a REST API speak of its versions."""
 
     server: str = ""  # the component that serves it
-    versions: re.Pattern[str] | None = None  # its group is the number
+    versions: PatternWithGroup | None = None  # its group is the number
     # Tells an entry about a whole version from one about a part.
     notices: re.Pattern[str] | None = None
     not_fields: tuple[str, ...] = ()  # lower-case words that a question never means as a field
@@ -115,6 +113,11 @@ class RestApi(CatalogTable):
 
     def is_notice(self, text: str) -> bool:
         return bool(self.notices and self.notices.search(text))
+
+
+def name_from_title(title: str) -> str:
+    """The name of a product that has no file: "my-tool" for "My Tool"."""
+    return "-".join(title.lower().split())
 
 
 class Product(CatalogTable):
@@ -143,7 +146,7 @@ class Product(CatalogTable):
     links: Links = Links()
     platforms: dict[str, Platform] = {}
     # How people name a release by its last number alone, which is the group: "PTF 12".
-    pack_names: re.Pattern[str] | None = None
+    pack_names: PatternWithGroup | None = None
     packages: Packages = Packages()
     advisories: AdvisoryNames = AdvisoryNames()
     upgrade: Upgrade = Upgrade()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import PlainSerializer
 
-from store.model.catalog_table import CatalogTable
+from store.model.catalog_table import CatalogTable, VersionLabel
 
 # A set's order differs from run to run. Unsorted, the product would seem edited at every sync.
 Words = Annotated[frozenset[str], PlainSerializer(sorted, return_type=list[str])]
@@ -28,7 +28,7 @@ class Section(StrEnum):
 class Window(CatalogTable):
     """From `since` on, a release takes over the state of the `accepts` series before it."""
 
-    since: str
+    since: VersionLabel
     accepts: int
 
 

@@ -76,6 +76,11 @@ class Version:
         return not (self.is_prerelease or self.is_respin)
 
     @property
+    def has_patch_number(self) -> bool:
+        """Whether it says more than a series' two numbers."""
+        return len(self.numbers) > 2
+
+    @property
     def opens_series(self) -> bool:
         """Whether this is a series' .0 release or one of its pre-releases."""
         return len(self.base) <= 2 and not self.is_respin

@@ -13,6 +13,7 @@ from store.model.errors import RelbotError
 from store.model.product import Product
 
 CATALOG = Catalog()
+RULE = "[[config.rules]]\neffect = 'fatal'\n"
 
 
 @pytest.mark.parametrize(
@@ -88,6 +89,13 @@ def test_a_site_adds_and_replaces_products(tmp_path, encoding):
         ("[upstream]\nfolder = 'x'\nnotes = ['../NEWS']", "within the repository or folder"),
         ("[upstream]\ngit = 'x'\nnotes = ['NEWS']\ntags = 'v.*'", "needs a group"),
         ("[upstream]\ngit = 'x'\nnotes = ['NEWS']\nbranches = '('", "upstream.branches"),
+        ("pack_names = 'ptf'", "pack_names: it needs one group"),
+        ("[config]\nplugin_keys = '.+type'", "plugin_keys: it needs one group"),
+        ("[config]\nfirst_release = 'old'", '"old" is not a version'),
+        ("[upgrade]\nwindows = [{ since = '', accepts = 2 }]", "since.*not a version"),
+        (f"{RULE}when = ['Key = word']", "when.0.*not a condition"),
+        (f"{RULE}when = ['Key<many']", "when.0.*whole number"),
+        (f"{RULE}when = ['Key']\nuntil = '24,05'", "until.*not a version"),
     ],
 )
 def test_a_faulty_product_file_is_named_with_its_fault(tmp_path, text, cause):

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from store.model.conditions import parse_condition
 from store.model.config_names import NameKind
 from store.model.config_rules import Rule
 from store.model.configuration import ANY_SECTION
 from store.model.versions import Version, parse_version
 from store.rules.configuration.reference import Reference
-from store.rules.configuration.settings import Match, PlacedSetting, Settings, parse_condition
+from store.rules.configuration.settings import Match, PlacedSetting, Settings
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from store.model.conditions import Condition, parse_condition
 from store.model.config_names import KnownName, NameKind
 from store.model.config_rules import NewDefault
 from store.model.facts import is_present
 from store.model.versions import Version, parse_version
 from store.rules.configuration.reference import Reference
-from store.rules.configuration.settings import Condition, Settings, parse_condition
+from store.rules.configuration.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)

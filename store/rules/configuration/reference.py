@@ -57,7 +57,7 @@ class Reference:
         in_series = [release for release in self.releases if release.series == version.series]
         if not in_series:
             return None
-        if len(version.numbers) < 3:
+        if not version.has_patch_number:
             return in_series[-1]
         not_newer = [release for release in in_series if release.base <= version.base]
         return max(not_newer, default=in_series[0])

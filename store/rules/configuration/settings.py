@@ -1,19 +1,16 @@
 """A cluster's settings, from all its files, and the conditions that rules put to them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import lru_cache
 
+from store.model.conditions import Condition, parse_condition
 from store.model.configuration import ANY_SECTION, ConfigFile, Setting, Value
 from store.rules.configuration.assembly import with_kinds
 from store.rules.configuration.includes import Includes
 from store.rules.configuration.reference import Reference
 from store.rules.configuration.values import as_number, is_number
-
-_CONDITION = re.compile(r"(?:(\S+) )?(?:(\w+)\.)?([\w|]+)(?:([=<>])(\S+))?")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,26 +22,9 @@ class PlacedSetting:
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
-    file: str  # empty for the main file
-    section: str
-    key: str  # or several, with | between them
-    operator: str
-    operand: str
-
-
-@dataclass(frozen=True, slots=True)
 class Match:
     placed: PlacedSetting
     word: str  # empty if the key alone meets the condition
-
-
-@lru_cache(maxsize=1000)
-def parse_condition(text: str) -> Condition:
-    match = _CONDITION.fullmatch(text)
-    if not match:
-        raise ValueError(f"{text!r} is not a condition")
-    return Condition(*match.groups(default=""))
 
 
 class Settings:

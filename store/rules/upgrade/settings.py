@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from store.model.conditions import parse_condition
 from store.model.config_names import KnownName, NameKind
 from store.model.config_rules import Effect, Rule
 from store.model.configuration import ConfigFile, Setting
 from store.model.versions import Version, parse_version
 from store.rules.configuration.effects import SettingEffect, check_settings
 from store.rules.configuration.reference import Reference, ReleaseNames
-from store.rules.configuration.settings import parse_condition
 from store.rules.configuration.verdicts import Cause
 from store.rules.upgrade.concerns import Concern, Consequence, NewRules, OwnSetting, RetiredSettings
 
