@@ -83,7 +83,7 @@ def _version(text: str, product: Product) -> Version:
 def _reference(product: Product, target: Version, database: Path) -> Reference:
     """The shipped names will do for a release that they have. For another, a sync may know more."""
     shipped = shipped_reference(product)
-    if len(target.numbers) > 2 and target in shipped.releases:
+    if target.has_patch_number and target in shipped.releases:
         return shipped
     if not database.exists():
         return shipped

@@ -113,10 +113,11 @@ def sync(
 @app.command()
 def forget(what: Annotated[str, Argument(metavar="DOCUMENT_OR_PRODUCT")]) -> None:
     """Undo an ingest or a sync. Clusters and digests stay."""
+    from bot.terminal.output import warn
     from store.ingest import loading
 
     store = _store()
-    _report(loading.forget(store, what), store)
+    _report(loading.forget(store, what, progress=warn), store)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})

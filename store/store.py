@@ -18,7 +18,7 @@ from store.db.products import Products
 from store.db.site import Site
 from store.facts import Facts
 from store.library import Library
-from store.model.product import Product
+from store.model.product import Product, name_from_title
 
 
 class Store:
@@ -57,7 +57,7 @@ class Store:
         if known := self.catalog.find(name):
             name = known.name
         else:
-            name = "-".join(name.lower().split())
+            name = name_from_title(name)
         if name in self.products.all() or name in self.follows.all():
             return self.product(name)
         return None

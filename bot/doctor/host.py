@@ -108,7 +108,7 @@ def _advisory_feeds(store: Store, follows: Sequence[Follow], feeds: Feeds) -> It
     """As the last sync found them. A probe would use up NVD's small allowance of requests."""
     errors = {}
     for follow in follows:
-        # A feed that is no longer asked keeps its last error for ever.
+        # A feed that was turned off keeps its last error until the next sync.
         goes_online = feeds.despite_mirror or not follow.mirror
         in_use = {
             "folder": feeds.folder,

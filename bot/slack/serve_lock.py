@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from store.db.files import beside
 from store.model.errors import RelbotError
 
 
@@ -40,5 +41,4 @@ def running_server(database: Path) -> str | None:
 
 
 def _lock_path(database: Path) -> Path:
-    database = database.resolve()
-    return database.with_name(f"{database.name}.serve.lock")
+    return beside(database.resolve(), ".serve.lock")

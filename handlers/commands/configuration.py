@@ -16,8 +16,6 @@ from store.rules.configuration.includes import Includes, short_name
 
 
 def configure(cluster: Cluster, product: Product, context: Context) -> Answer:
-    if not product.config.files:
-        raise RelbotError(f"I cannot check the configuration of {product.title}.")
     question = context.question
     if not question.uploads:
         return _ask_for_files(cluster, product, in_slack=bool(question.place.channel))

@@ -74,10 +74,8 @@ def forget(words: str, context: Context) -> Answer:
     if product := context.store.loaded_product(words):
         headline = f"Forgetting the notes of {product.title}."
         return Answer("forget", headline, job=ForgetJob(product.name))
-    if context.store.advisories.stored_under(words):
-        return Answer("forget", "Forgetting those advisories.", job=ForgetJob(words))
     if advisories := _advisories_named(words, context):
-        return Answer("forget", f"Forgetting advisories: {words}.", job=ForgetJob(advisories))
+        return Answer("forget", "Forgetting those advisories.", job=ForgetJob(advisories))
     try:
         document = documents_named(words, context.store.documents.ingested(), folders=False)[0]
     except SeveralDocumentsError:

@@ -25,7 +25,7 @@ def status(_: str, context: Context) -> Answer:
     blocks: list[Block] = [Listing("", product_lines(context), shown=25)]
     blocks += [caveat for notes in context.library for caveat in gaps(notes)]
     blocks.append(note(freshness(context.store, context.library.with_security_data(), context.now)))
-    files = [info for info in context.store.documents.all() if not info.synced]
+    files = context.store.documents.ingested()
     # Paths on the bot's host are the operator's business.
     if files and _is_operator(context):
         lines = [(f"{info.origin} ({info.product}, {info.loaded_at:%Y-%m-%d})",) for info in files]

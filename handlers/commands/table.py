@@ -40,7 +40,7 @@ COMMANDS = {
         "commands.announce:announce", site=True, repeatable=True, exact=True, words=ANNOUNCE_WORDS
     ),
     "cluster set": Command(
-        "commands.inventory:set_cluster", admin=True, site=True, reads_files=True
+        "commands.cluster_set:set_cluster", admin=True, site=True, reads_files=True
     ),
     "cluster config": Command("commands.clusters:config", admin=True, site=True, reads_files=True),
     "cluster list": Command("commands.clusters:listing", 0, site=True, repeatable=True),

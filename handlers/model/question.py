@@ -8,7 +8,7 @@ from handlers.model.answer import Subject
 from handlers.model.query import ProductQuery, Query, VersionQuery, VersionRef, clusters_of
 from handlers.model.target import Target, cluster_targets, targets_of
 from store.library import Library
-from store.model.clusters import Cluster
+from store.model.clusters import Cluster, Installation
 from store.model.documents import Upload
 from store.rules.notes import ProductNotes
 from store.store import Store
@@ -61,6 +61,11 @@ class Context:
             if cluster.name.lower() == name.lower():
                 return cluster
         return None
+
+    def installations_of(self, cluster_name: str) -> tuple[Installation, ...]:
+        if cluster := self.cluster(cluster_name):
+            return cluster.installations
+        return ()
 
     def targets(self, query: ProductQuery, versions: Iterable[VersionRef]) -> list[Target]:
         return targets_of(self.notes(query), versions, self.clusters)

@@ -27,6 +27,6 @@ def check_answer(
 
 def checked_version(check: Check, target: Version) -> Version:
     """The release that was asked about or, if a series was, the release that stood for it."""
-    if len(target.numbers) > 2:
+    if target.has_patch_number:
         return target
     return check.release

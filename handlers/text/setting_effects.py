@@ -157,7 +157,7 @@ def unchecked(check: Check) -> Iterator[str]:
 def limits(check: Check, target: Version, reference: Reference) -> Iterator[Block]:
     """What the check did not see, and how fresh its knowledge is."""
     yield from map(say, unchecked(check))
-    if len(target.numbers) > 2 and target.base != check.release.base:
+    if target.has_patch_number and target.base != check.release.base:
         yield say(f"I do not know the source of {target}, so I judged by {check.release}.")
     left_out = "Paths, hosts, hardware and what your build includes are not checked."
     yield note(f"{freshness(reference)} {left_out}")

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from store.catalog.mentions import Mention, NameIndex
 from store.model.catalog_table import faults_in
 from store.model.errors import RelbotError
-from store.model.product import Product
+from store.model.product import Product, name_from_title
 from store.model.text import decode
 
 _BUILT_IN = Path(__file__).parent
@@ -47,7 +47,7 @@ class Catalog:
         if known := self.find(name):
             return known
         try:
-            return Product(name="-".join(name.lower().split()), title=name)
+            return Product(name=name_from_title(name), title=name)
         except ValidationError:
             raise RelbotError(
                 f'"{name}" cannot name a product: use letters, digits and hyphens.'

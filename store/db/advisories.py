@@ -74,13 +74,6 @@ class Advisories:
             rows = db.query("SELECT DISTINCT origin, name FROM advisories WHERE name != ''")
             return {row["origin"]: row["name"] for row in rows}
 
-    def stored_under(self, name: str) -> bool:
-        """Whether `forget` would find advisories under this word, file name or product."""
-        where = "(name = :name AND name != '') OR lower(:name) IN (product, :everything)"
-        values = {"name": name, "everything": EVERYTHING}
-        with self._database.reading() as db:
-            return db.table("advisories").count_where(where, values) > 0
-
     def drop_files(self, origins: Collection[str]) -> int:
         with self._database.writing() as db:
             return sum(_delete(db, "origin = ?", [origin]) for origin in origins)
@@ -114,7 +107,7 @@ class Advisories:
                 "feed = ? AND tried_at NOT NULL", [feed], "tried_at DESC"
             )
             for row in rows:
-                return FeedState(feed, tried_at=optional_time(row["tried_at"]), error=row["error"])
+                return _feed_state(row)
         return None
 
     def set_feed_state(self, product: str, state: FeedState) -> None:

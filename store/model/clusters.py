@@ -1,6 +1,6 @@
 """What a site runs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -47,6 +47,15 @@ class Cluster:
 
 def installations_on(clusters: Iterable[Cluster]) -> list[Installation]:
     return [installation for cluster in clusters for installation in cluster.installations]
+
+
+def not_among(some: Sequence[Installation], others: Sequence[Installation]) -> list[Installation]:
+    known = {(other.product, other.label) for other in others}
+    return [
+        installation
+        for installation in some
+        if (installation.product, installation.label) not in known
+    ]
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,6 +99,19 @@ def test_logins_and_query_strings_leave_the_file_and_the_mirror_still_works(old)
     }
 
 
+def test_stored_commits_can_be_searched_without_a_sync(old):
+    """The migration shares this step with a sync, so it must go on working on format 1's table."""
+    execute(
+        old,
+        "INSERT INTO commits VALUES ('slurm', 'abc123', '2030-01-01', ?, '', 'abc', '', '', ?, 1)",
+        "Fix a bad read in the credential",
+        None,
+    )
+    store = open_store(old, print)
+    found = store.commits.subjects_with(store.product("slurm"), ["credential", "read"])
+    assert found == {"abc123": "Fix a bad read in the credential"}
+
+
 def test_a_stored_correction_replaces_the_copy_before_it_once(old):
     add_document(old, "portal", "slack:b/CHANGELOG.md", changelog("1.1.1"), day=1)
     add_document(old, "portal", "slack:a/CHANGELOG.md", changelog("1.2.0"), day=2)

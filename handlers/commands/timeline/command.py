@@ -12,7 +12,7 @@ from handlers.text.status_table import status_blocks
 from store.library import Library
 from store.model.clusters import installations_on
 from store.model.errors import RelbotError
-from store.model.product import Product
+from store.model.product import Product, name_from_title
 from store.model.text import count
 from store.rules.notes import ProductNotes
 
@@ -62,7 +62,7 @@ def _choose_product(name: str, context: Context) -> ProductNotes:
 
 
 def _named_product(name: str, library: Library) -> ProductNotes:
-    key = "-".join(name.lower().split())
+    key = name_from_title(name)
     title = "that product"
     if product := library.catalog.find(name):
         key, title = product.name, product.title

@@ -6,6 +6,7 @@ from handlers.respond import respond
 from handlers.text.plain import as_text
 from store.model.documents import Upload
 from store.model.errors import RelbotError
+from tests.asking import ask
 from tests.digest_site import THE_ADMIN, DigestSite
 
 DM = Place("D1", private=True, direct=True)
@@ -20,13 +21,13 @@ def room(tmp_path):
     return room
 
 
-def send(room, files, place=DM, product="slurm"):
+def send(room, files, place=DM):
     uploads = tuple(Upload(name, text.encode()) for name, text in files.items())
     store, clusters = room.store, room.store.site.clusters()
     context = Context(
         Question("", THE_ADMIN, place, uploads), store, store.library(), clusters, room.now
     )
-    return as_text(configure(clusters[0], store.product(product), context))
+    return as_text(configure(clusters[0], store.product("slurm"), context))
 
 
 def attach(room, files, text="cluster config tern", place=DM):
@@ -170,5 +171,6 @@ def test_namesakes_without_their_folders_must_come_together(room):
 
 
 def test_a_product_without_known_files_is_refused(room):
-    with pytest.raises(RelbotError, match="cannot check the configuration of LoadLeveler"):
-        send(room, {}, product="loadleveler")
+    ask(room.store, "cluster set old loadleveler 5.1.0.12")
+    answer = ask(room.store, "cluster config old")
+    assert answer.headline == "I cannot check the configuration of LoadLeveler."

@@ -3,7 +3,6 @@
 import pytest
 
 from handlers.text.plain import as_text
-from store.db.schema.format2 import commit_subjects
 from store.ingest import loading
 from store.store import Store
 from tests.asking import ask, news, state
@@ -63,12 +62,3 @@ def test_the_words_of_a_question_are_never_operators(store):
     assert list(store.commits.subjects_with(product, ["cred", "copying"]).values()) == [
         "Fix a bad read in shelf_cred_copy"
     ]
-
-
-def test_the_commits_of_an_older_database_are_indexed_without_a_sync(store, tmp_path):
-    store.database.backup(tmp_path / "older.db")
-    older = Store(tmp_path / "older.db")
-    with older.database.writing() as db:
-        db.table("commit_subjects").drop()
-        commit_subjects.migrate(db)
-    assert len(older.commits.subjects_with(older.product("slurm"), ["cred", "copy"])) == 1

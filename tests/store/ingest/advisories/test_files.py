@@ -10,7 +10,7 @@ from store.model.documents import RawDocument
 from store.model.outcome import Result
 from store.store import Store
 from tests.advisories import APPTAINER, affected, distribution_update, load_records, nvd, osv
-from tests.asking import news
+from tests.asking import ask, news
 
 RECORD = osv(
     "GO-2030-1",
@@ -57,8 +57,8 @@ def test_a_database_gives_one_line_and_forget_undoes_it(store, tmp_path):
 @pytest.mark.parametrize("what", ["apptainer", "advisories", "GO-2030-1.json"])
 def test_advisories_are_forgotten_by_product_by_file_or_all_at_once(store, what):
     load_records(store, RECORD)
-    assert store.advisories.stored_under(what)
-    assert [outcome.result for outcome in loading.forget(store, what)] == [Result.FORGOTTEN]
+    job = ask(store, f"forget {what}").job
+    assert [outcome.result for outcome in loading.forget(store, job.what)] == [Result.FORGOTTEN]
     assert advisories(store) == []
 
 
