@@ -7,7 +7,6 @@ Fitting needs scikit-learn (`pip install '.[fit]'`). docs/parsing.md describes t
 
 import argparse
 import json
-import math
 import random
 import sys
 from collections import Counter, defaultdict
@@ -18,11 +17,18 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
 from benchmarks.question_table import FOLDER, UNSEEN, Part, Row, Table, score
-from handlers.parsing import weights as shipped
 from handlers.parsing.classify import FILTERED_KINDS, may_be_a_word, may_filter
 from handlers.parsing.features import Features, word_of
 from handlers.parsing.marks import Tag
-from handlers.parsing.weights import BIAS, UNIT, Model, Weights, feature_values
+from handlers.parsing.weights import (
+    FILE,
+    UNIT,
+    Model,
+    Weights,
+    feature_ids,
+    feature_values,
+    known_places,
+)
 
 Example = tuple[set[str], str]
 
@@ -177,45 +183,30 @@ def split_examples(table: Table, row: Row, common) -> Iterator[Example]:
 
 
 def fit_model(examples: Sequence[Example]) -> Model:
-    uses = Counter(feature for features, _ in examples for feature in features)
-    rarities = {
-        name: round((1 + math.log(len(examples) / count)) / UNIT)
-        for name, count in uses.items()
-        if count > 1
-    }
-    vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform(
-        feature_values({name: rarities[name] for name in features & rarities.keys()})
-        for features, _ in examples
-    )
+    ids_by_example = [feature_ids(features) for features, _ in examples]
+    ids, uses = np.unique(np.concatenate(ids_by_example), return_counts=True)
+    ids, uses = ids[uses > 1], uses[uses > 1]
+    rarities = np.rint((1 + np.log(len(examples) / uses)) / UNIT).astype(np.int16)
+
+    rows = []
+    for example_ids in ids_by_example:
+        places = known_places(ids, example_ids)
+        values = feature_values(ids[places], rarities[places])
+        rows.append(dict(zip(places.tolist(), values.tolist(), strict=True)))
+    matrix = DictVectorizer().fit_transform(rows)
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     machine = LinearSVC(C=FREEDOM, random_state=0).fit(matrix, [label for _, label in examples])
+
     table = np.column_stack([machine.coef_, machine.intercept_])
     if len(table) == 1:  # of two labels, it scores the second
         table = np.vstack([-table, table])
-    lines = []
-    for name, column in zip(
-        [*vectorizer.feature_names_, BIAS], np.rint(table.T / UNIT).astype(int), strict=True
-    ):
-        kept = np.flatnonzero(abs(column) >= SMALLEST_WEIGHT)
-        row = " ".join(
-            [str(rarities.get(name, 0)), *(f"{place} {column[place]}" for place in kept)]
-        )
-        lines.append(f"{name}\t{row}")
-    return Model(machine.classes_.tolist(), "\n".join(sorted(lines)))
+    weights = np.rint(table.T / UNIT).astype(np.int16, order="C")
+    weights[abs(weights) < SMALLEST_WEIGHT] = 0
+    return Model(machine.classes_.tolist(), ids, rarities, weights[:-1], biases=weights[-1])
 
 
 def yes_or_no(fact: bool) -> str:
     return "yes" if fact else "no"
-
-
-def write(weights: Weights) -> None:
-    models = {
-        name: {"labels": model.labels, "features": model.features}
-        for name, model in weights.models.items()
-    }
-    stored = {"common_words": sorted(weights.common_words), "models": models}
-    shipped.FILE.write_text(json.dumps(stored, separators=(",", ":")) + "\n", "utf-8")
 
 
 def main() -> None:
@@ -239,7 +230,7 @@ def main() -> None:
         weights = fit(table, rows)
         print("unseen", score(table, table.read(UNSEEN), weights))
     if options.write:
-        write(weights)
+        weights.save(FILE)
 
 
 if __name__ == "__main__":

@@ -8,10 +8,8 @@ from collections.abc import Sequence
 from handlers.model import query as q
 from handlers.model.answer import Answer, Block, say
 from handlers.model.question import Context
-from handlers.parsing.marks import Marked, Tag, mark, tidy
+from handlers.parsing.marks import NAMED_VERSIONS, Marked, mark, tidy
 from handlers.text.wording import listed
-
-_VERSIONS = (Tag.VERSION, Tag.SERIES, Tag.CLUSTER)
 
 
 def unused_names(answer: Answer, context: Context) -> list[Block]:
@@ -51,7 +49,7 @@ def _unjudged_products(product: str, answer: Answer, context: Context) -> list[s
 
 def _unused_versions(moves: Sequence[q.MoveQuery], context: Context) -> list[str]:
     tokens = _marked(moves[0].product, context).tokens
-    named = dict.fromkeys(token.value for token in tokens if token.tag in _VERSIONS)
+    named = dict.fromkeys(token.value for token in tokens if token.tag in NAMED_VERSIONS)
     used = {name for move in moves for name in _names_in(move, context)}
     return [name for name in named if name not in used]
 

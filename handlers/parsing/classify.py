@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from handlers.model.source_topic import SourceTopic
@@ -9,7 +10,7 @@ from handlers.parsing.features import TOPIC_SHAPES, Features
 from handlers.parsing.marks import Marked, Tag, Token
 from handlers.parsing.parts import PARTS, parts_by_order
 from handlers.parsing.seeks import is_about_a_fix
-from handlers.parsing.weights import Weights
+from handlers.parsing.weights import Weights, feature_ids
 from store.model.changes import Kind
 from store.model.names import is_distinctive
 from store.search.language import SOFTWARE
@@ -55,14 +56,17 @@ class Classifier:
             token
             for place, token in enumerate(marked.tokens)
             if may_be_a_word(token, marked)
-            and self._models["cluster"].best(features.of_cluster(place)) == "no"
+            and self._best("cluster", features.of_cluster(place)) == "no"
         ]
         if mere_words:
             marked = marked.as_words(mere_words)
             features = Features(marked, weights.common_words)
         self.marked = marked
         self._features = features
-        self._question = set(self._features.of_question())
+        self._question = feature_ids(features.of_question())
+
+    def _best(self, model: str, features: Iterable[str]) -> str:
+        return self._models[model].best(feature_ids(features))
 
     def kinds(
         self, *, in_conversation: bool, source: SourceTopic | None = None
@@ -116,9 +120,9 @@ class Classifier:
         roles, filter_words = {}, {}
         for place, token in enumerate(self.marked.tokens):
             if token.is_version:
-                roles[place] = self._models["role"].best(self._features.of_version(place, kind))
+                roles[place] = self._best("role", self._features.of_version(place, kind))
             elif kind in FILTERED_KINDS and may_filter(token):
-                use = self._models["filter"].best(self._features.of_filter_word(place, kind))
+                use = self._best("filter", self._features.of_filter_word(place, kind))
                 if use != "none":
                     filter_words[place] = use == "only"
         if kind == "open_security":
@@ -137,7 +141,7 @@ class Classifier:
         for place, token in enumerate(self.marked.tokens):
             if token.tag is not Tag.WORD or not may_filter(token):
                 continue
-            use = self._models["filter"].best(self._features.of_filter_word(place, "between"))
+            use = self._best("filter", self._features.of_filter_word(place, "between"))
             if use != "none" or token.value.lower() in components:
                 places.append(place)
         return dict.fromkeys(places, True)
@@ -160,7 +164,7 @@ class Classifier:
         """Where in the text a second question seems to begin."""
         model = self._models["split"]
         scores = {
-            place: model.scores(self._features.of_boundary(place))["yes"]
+            place: model.scores(feature_ids(self._features.of_boundary(place)))["yes"]
             for place in self._features.boundaries()
         }
         place = max(scores, key=scores.__getitem__, default=None)
@@ -171,9 +175,10 @@ class Classifier:
 
 def may_be_a_word(token: Token, marked: Marked) -> bool:
     """Whether a cluster's name is also an everyday word of the trade, as gpu and rocky are."""
+    if token.tag is not Tag.CLUSTER:
+        return False
     glossary = marked.products.likeliest.glossary
-    is_term = token.value in SOFTWARE | _SYSTEMS or any(token.value in line for line in glossary)
-    return token.tag is Tag.CLUSTER and is_term
+    return token.value in SOFTWARE | _SYSTEMS or any(token.value in line for line in glossary)
 
 
 def may_filter(token: Token) -> bool:

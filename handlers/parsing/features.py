@@ -2,28 +2,30 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import chain, pairwise
 
 from handlers.parsing.filters import TYPE_WORDS
-from handlers.parsing.marks import Marked, Tag, Token
+from handlers.parsing.marks import NAMED_VERSIONS, Marked, Tag, Token
 from handlers.parsing.seeks import kinds_sought
 from store.search.words import plain, stem
 
 # The first that fits is an identifier's shape.
 _SHAPES = {
-    "<flag>": re.compile(r"--?[a-zA-Z].*"),
-    "<endpoint>": re.compile(r"/\w+/v?\d.*|/\w+"),
-    "<file>": re.compile(r"/.*|.*\.(?:conf|log|yaml|so|h)"),
-    "<time>": re.compile(r".*\d\d:\d\d.*"),
-    "<year>": re.compile(r"20\d\d(?:-\d\d){0,2}"),
-    "<number>": re.compile(r"\d[\d.]*"),
-    "<setting>": re.compile(r".*=.*"),
-    "<variable>": re.compile(r"[A-Z0-9]+_[A-Z0-9_]+"),
-    "<c-name>": re.compile(r".*(?:\(\)|_t)"),
-    "<plugin>": re.compile(r"[a-z_]{3,}/\w{2,}"),
-    "<snake>": re.compile(r".*_.*"),
-    "<camel>": re.compile(r"[A-Z]\w*[a-z][A-Z]\w*|[A-Z]{2,}[a-z]{3}\w*"),
+    "<flag>": r"--?[a-zA-Z].*",
+    "<endpoint>": r"/\w+/v?\d.*|/\w+",
+    "<file>": r"/.*|.*\.(?:conf|log|yaml|so|h)",
+    "<time>": r".*\d\d:\d\d.*",
+    "<year>": r"20\d\d(?:-\d\d){0,2}",
+    "<number>": r"\d[\d.]*",
+    "<setting>": r".*=.*",
+    "<variable>": r"[A-Z0-9]+_[A-Z0-9_]+",
+    "<c-name>": r".*(?:\(\)|_t)",
+    "<plugin>": r"[a-z_]{3,}/\w{2,}",
+    "<snake>": r".*_.*",
+    "<camel>": r"[A-Z]\w*[a-z][A-Z]\w*|[A-Z]{2,}[a-z]{3}\w*",
 }
+_ANY_SHAPE = re.compile("|".join(f"({pattern})" for pattern in _SHAPES.values()))
 TOPIC_SHAPES = {*_SHAPES, "<quotation>"} - {"<number>", "<year>", "<time>"}
 _NEGATING = """
     apart aside besides but drop except exclude hide ignore leave minus no non not omit other skip
@@ -31,6 +33,7 @@ _NEGATING = """
 """
 _NEGATIONS = frozenset(map(stem, _NEGATING.split()))
 _BOUNDARIES = frozenset("?.,;:+&!\n")
+_JOINTS = _BOUNDARIES | {"and", "also", "plus"}
 _LIST_JOINTS = frozenset([",", "&", "+", "and", "or"])
 _MOST_TOKENS = 120
 
@@ -41,51 +44,45 @@ class Features:
     def __init__(self, marked: Marked, common: Container[str]) -> None:
         self._marked = marked
         self._tokens = marked.tokens
-        self._components = set(map(stem, map(str.lower, marked.products.likeliest.components)))
+        self._components = _stems_of((marked.products.likeliest.components,))
         self._common = common
         self.words = [word_of(token) for token in marked.tokens]
         self._classes = [self._class_of(word) for word in self.words]
+        self._named_versions = [token for token in marked.tokens if token.tag in NAMED_VERSIONS]
 
-    def of_question(self) -> Iterator[str]:
+    def of_question(self) -> list[str]:
         words, classes = self._ends(self.words), self._ends(self._classes)
-        yield from words
-        yield from classes
+        typed = [token.value.lower() for token in self._tokens]
+        features = [*words, *classes]
         # A stem hides the tense, and "upgrade prod" is not "upgraded prod".
-        yield from (
-            f"{token.value.lower()}."
-            for token in self._tokens
-            if token.value.lower().endswith(("ed", "ing"))
-        )
-        yield from (f"{word[:4]}~" for word in words if word.isalpha() and len(word) > 3)
+        features += [f"{word}." for word in typed if word.endswith(("ed", "ing"))]
+        features += [f"{word[:4]}~" for word in words if word.isalpha() and len(word) > 3]
         for sequence in (["^", *words, "$"], ["^", *classes, "$"]):
-            yield from map(" ".join, pairwise(sequence))
-        yield from map(" ".join, zip(classes, classes[1:], classes[2:], strict=False))
-        yield from (
-            f"{first} _ {third}" for first, third in zip(classes, classes[2:], strict=False)
-        )
-        yield from (f"asks {word}" for word in self._last_clause())
-        versions = min(
-            sum(token.is_version and token.tag is not Tag.LATEST for token in self._tokens), 3
-        )
+            features += map(" ".join, pairwise(sequence))
+        features += map(" ".join, zip(classes, classes[1:], classes[2:], strict=False))
+        features += map(" _ ".join, zip(classes, classes[2:], strict=False))
+        features += [f"asks {word}" for word in self._last_clause()]
+
+        versions = min(len(self._named_versions), 3)
         rare = min(classes.count("<rare>"), 4)
-        yield from (
+        features += [
             f"versions {versions}",
             f"rare {rare}",
             f"versions {versions} rare {min(rare, 2)}",
-        )
-        yield from (f"versions {versions} {word}" for word in classes)
-        yield from (f"seeks:{kind}" for kind in kinds_sought(self._marked.text))
-        yield f"length {min(len(words).bit_length(), 5)}"
-        yield f"platforms {bool(self._marked.products.likeliest.platforms)}"
+            f"length {min(len(words).bit_length(), 5)}",
+            f"platforms {bool(self._marked.products.likeliest.platforms)}",
+        ]
+        features += [f"versions {versions} {word}" for word in set(classes)]
+        features += [f"seeks:{kind}" for kind in kinds_sought(self._marked.text)]
         for quotation in self._marked.values(Tag.QUOTATION):
-            yield from (f"quoted {word}" for word in re.findall(r"[a-z]+:?", quotation.lower())[:8])
+            quoted_words = re.findall(r"[a-z]+:?", quotation.lower())
+            features += [f"quoted {word}" for word in quoted_words[:8]]
+        return features
 
     def of_version(self, place: int, kind: str) -> Iterator[str]:
         """For the role of a version or cluster in a question of this kind."""
         token = self._tokens[place]
-        others = [
-            other for other in self._tokens if other.is_version and other.tag is not Tag.LATEST
-        ]
+        others = self._named_versions
         position = (
             f"{others.index(token)} of {len(others)}"
             if token in others
@@ -114,9 +111,7 @@ class Features:
     def of_filter_word(self, place: int, kind: str) -> Iterator[str]:
         word = self.words[place]
         before = self._clause_before(place)
-        glossary = {
-            stem(term.lower()) for line in self._marked.products.likeliest.glossary for term in line
-        }
+        glossary = _stems_of(self._marked.products.likeliest.glossary)
         sort = TYPE_WORDS.get(word) or ("<term>" if word in glossary else self._classes[place])
         negations = [
             distance for distance, other in enumerate(reversed(before)) if other in _NEGATIONS
@@ -143,12 +138,12 @@ class Features:
         return [place for place, word in enumerate(self._classes) if word == "<rare>"]
 
     def boundaries(self) -> list[int]:
-        joints = _BOUNDARIES | {"and", "also", "plus"}
         inner = range(2, min(len(self.words) - 1, _MOST_TOKENS))
+        words = self.words
         places = [
             at
             for at in inner
-            if joints & {*self.words[at - 1 : at + 1]} and self.words[at] not in ",.?;:!"
+            if (words[at - 1] in _JOINTS or words[at] in _JOINTS) and words[at] not in ",.?;:!"
         ]
         return [place for place in places if not self._is_within_a_list(place)]
 
@@ -205,10 +200,19 @@ class Features:
 def word_of(token: Token) -> str:
     if token.tag is not Tag.WORD:
         return f"<{token.tag}>"
-    shape = next(
-        (shape for shape, pattern in _SHAPES.items() if pattern.fullmatch(token.value)), None
-    )
-    return shape or stem(plain(token.value)) or token.value
+    return _shape_or_stem(token.value)
+
+
+@lru_cache(maxsize=4096)
+def _shape_or_stem(word: str) -> str:
+    if shape := _ANY_SHAPE.fullmatch(word):
+        return list(_SHAPES)[(shape.lastindex or 0) - 1]
+    return stem(plain(word)) or word
+
+
+@cache
+def _stems_of(lines: tuple[tuple[str, ...], ...]) -> frozenset[str]:
+    return frozenset(stem(term.lower()) for term in chain.from_iterable(lines))
 
 
 def _numbers(token: Token) -> tuple[int, ...]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from handlers.model.query import LATEST, VersionRef
 from handlers.parsing.products import Products, products_in, without_versions_of_others
@@ -13,12 +15,15 @@ from store.model.clusters import Cluster
 from store.rules.notes import ProductNotes
 from store.rules.references import advisory_mentions, ticket_mentions
 from store.rules.version_mentions import versions_in
+from store.search.literal import all_texts
 
 # Between two letters, an arrow is C's.
 _RANGE_SIGN = re.compile(
     r" ?(?:(?<![a-z])[-=]+>|[-=]+>(?![a-z_])|→) ?"
     r"|(?<=\d)\.\.\.?(?=v?\d)|(?<=\d) ?[-–] ?(?=\d+\.\d+\.\d+\b)"
 )
+_PLAIN_QUOTES = str.maketrans("`’“”", ' \'""')
+_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _QUOTATION = re.compile(r'"[^"]+"')
 _QUOTATION_TO_THE_END = re.compile(r'".+"(?=\W*$)', re.S)
 _WORDS_OF_A_QUOTATION = 4
@@ -48,8 +53,10 @@ class Tag(StrEnum):
     API_VERSION = "api"
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+NAMED_VERSIONS = (Tag.VERSION, Tag.SERIES, Tag.CLUSTER)
+
+
+class Token(NamedTuple):
     start: int
     end: int
     tag: Tag
@@ -59,10 +66,10 @@ class Token:
     @property
     def is_version(self) -> bool:
         """Whether it may stand for a version."""
-        return self.tag in (Tag.VERSION, Tag.SERIES, Tag.LATEST, Tag.CLUSTER)
+        return self.tag in NAMED_VERSIONS or self.tag is Tag.LATEST
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Marked:
     text: str
     products: Products
@@ -70,22 +77,24 @@ class Marked:
     quoted_change: str = ""  # the key of the one entry that it quotes whole
 
     def values(self, tag: Tag) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(token.value for token in self.tokens if token.tag is tag))
+        return tuple(dict.fromkeys([mark.value for mark in self._marks if mark.tag is tag]))
 
-    def without(self, *tags: Tag) -> str:
-        """The text, less the marks of these kinds."""
-        text = self.text
-        for token in reversed(self.tokens):
-            if token.tag in tags:
-                text = text[: token.start] + " " * (token.end - token.start) + text[token.end :]
-        return re.sub(" +", " ", text).strip()
+    @cached_property
+    def topic(self) -> str:
+        """The text, less its versions and clusters."""
+        versions = [mark for mark in self._marks if mark.tag in NAMED_VERSIONS]
+        return _SPACES.sub(" ", _blanked(self.text, versions)).strip()
+
+    @cached_property
+    def _marks(self) -> list[Token]:
+        return [token for token in self.tokens if token.tag is not Tag.WORD]
 
     def as_words(self, tokens: Sequence[Token]) -> "Marked":
         """With these marks taken back, as for the cluster gpu in "gpu jobs hang"."""
         return replace(
             self,
             tokens=[
-                replace(token, tag=Tag.WORD) if token in tokens else token for token in self.tokens
+                token._replace(tag=Tag.WORD) if token in tokens else token for token in self.tokens
             ],
         )
 
@@ -100,8 +109,8 @@ class Marked:
 
 
 def tidy(text: str) -> str:
-    text = text.translate(str.maketrans("`’“”", ' \'""'))
-    return re.sub(r"[^\S\n]+", " ", _RANGE_SIGN.sub(" to ", text)).strip()
+    text = _RANGE_SIGN.sub(" to ", text.translate(_PLAIN_QUOTES))
+    return _SPACES.sub(" ", text).strip()
 
 
 def mark(
@@ -133,7 +142,9 @@ def _quoted_change(tokens: Sequence[Token], notes: ProductNotes) -> str:
     quoted = {" ".join(token.value[1:-1].split()) for token in tokens if token.tag is Tag.QUOTATION}
     if not quoted:
         return ""
-    keys = {change.key for change in notes.changes if " ".join(change.text.split()) in quoted}
+    longest_words = [max(quotation.lower().split(), key=len) for quotation in quoted]
+    changes = chain.from_iterable(map(all_texts(notes).containing, longest_words))
+    keys = {change.key for change in changes if " ".join(change.text.split()) in quoted}
     return keys.pop() if len(keys) == 1 else ""
 
 
@@ -174,7 +185,10 @@ def _quotations(text: str) -> Iterator[Token]:
 
 
 def _clusters(text: str, clusters: Sequence[Cluster]) -> Iterator[Token]:
+    lowered = text.lower()
     for cluster in clusters:
+        if cluster.name.lower() not in lowered:
+            continue
         name = re.escape(cluster.name)
         for found in re.finditer(rf"(?<![\w/.=:-]){name}(?:'s)?(?![\w/=]|[.:-]\w)", text, re.I):
             yield Token(*found.span(), Tag.CLUSTER, cluster.name)

@@ -8,7 +8,7 @@ from handlers.model import query as q
 from handlers.model.query import NotUnderstood, Query, clusters_of
 from handlers.model.source_topic import SourceTopic
 from handlers.parsing.classify import Classifier, Labels
-from handlers.parsing.marks import Marked, Tag, mark, tidy
+from handlers.parsing.marks import Marked, mark, tidy
 from handlers.parsing.queries import QueryBuilder
 from handlers.parsing.source_topics import source_topic
 from handlers.parsing.weights import Weights, shipped_weights
@@ -109,9 +109,8 @@ class Parser:
         if self._facts is None or marked.quoted_change:
             return None
         if marked.text not in self._source_topics:
-            topic = marked.without(Tag.VERSION, Tag.SERIES, Tag.CLUSTER)
             product = self._searched_product(marked)
-            self._source_topics[marked.text] = source_topic(self._facts, product, topic)
+            self._source_topics[marked.text] = source_topic(self._facts, product, marked.topic)
         return self._source_topics[marked.text]
 
     def _searched_product(self, marked: Marked) -> Product:

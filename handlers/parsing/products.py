@@ -66,10 +66,10 @@ def products_in(
             len(notes.changes) if notes else 0,
         )
 
-    candidates = {**named, **loaded}
-    return Products(
-        max(candidates.values(), key=likelihood), mentions, tuple(dict.fromkeys([*named, *implied]))
-    )
+    likeliest, *others = {**named, **loaded}.values()
+    if others:
+        likeliest = max([likeliest, *others], key=likelihood)
+    return Products(likeliest, mentions, tuple(dict.fromkeys([*named, *implied])))
 
 
 def without_versions_of_others(text: str, mentions: Sequence[Mention], product: Product) -> str:
@@ -97,4 +97,4 @@ def _is_implied(product: Product, words: set[str], text: str) -> bool:
         return True
     if not all(ticket.isdigit() for ticket in tickets_in(text, product)):
         return True  # by its tracker's own prefix
-    return any(name.lower() in words for name in (*product.components, *product.config.files))
+    return not words.isdisjoint(map(str.lower, (*product.components, *product.config.files)))

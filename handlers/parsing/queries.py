@@ -75,7 +75,7 @@ class QueryBuilder:
         self._marked, self._labels = marked, labels
         self._library, self._clusters, self._today = library, clusters, today
         self._product = self._product_meant()
-        self._topic = marked.without(Tag.VERSION, Tag.SERIES, Tag.CLUSTER)
+        self._topic = marked.topic
 
     def build(self, kind: str = "") -> Query:
         """A field means the same in every kind of Query, so each is filled by its name."""

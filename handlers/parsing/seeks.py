@@ -1,12 +1,13 @@
 """Which kinds of change a question looks for. Search weighs them; none rules an entry out."""
 
 import re
+from functools import lru_cache
 
 from store.model.changes import Kind
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.I | re.M)
+    return re.compile("|".join(patterns), re.M)
 
 
 _GONE = _any_of(
@@ -51,10 +52,16 @@ _LABELLED = {
 
 def kinds_sought(topic: str, label: str = "") -> tuple[Kind, ...]:
     """The classifier's `label` counts where the words say nothing outright."""
-    said = [kind for kind, pattern in _ASKS_FOR.items() if pattern.search(topic)]
+    said = _kinds_said(topic)
     if {Kind.FIX, Kind.ADDED, Kind.REMOVED, Kind.CHANGED}.isdisjoint(said):
         said += _LABELLED.get(label, ())
     return tuple(dict.fromkeys(said))
+
+
+@lru_cache(maxsize=8)  # each step of parsing asks again
+def _kinds_said(text: str) -> tuple[Kind, ...]:
+    lowered = text.lower()
+    return tuple(kind for kind, pattern in _ASKS_FOR.items() if pattern.search(lowered))
 
 
 def is_about_a_fix(asked: str) -> bool:

@@ -1,71 +1,43 @@
 """The parser's fitted models. benchmarks/questions.py fits them to the table of questions."""
 
-import json
-import math
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
+from zlib import crc32
 
-FILE = Path(__file__).with_suffix(".json")
-BIAS = "(bias)"
+import numpy as np
+
+from store.search.arrays import Floats, Ints
+
+FILE = Path(__file__).with_suffix(".npz")
 UNIT = 0.02  # weights and rarities are stored as whole numbers of this
-_REMEMBERED_ROWS = 2048  # for each model
 
 
-class _Row(NamedTuple):
-    """What a model knows of one feature."""
-
-    rarity: int
-    places: list[int]  # of the labels that it bears on
-    weights: list[int]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Model:
     """A linear support vector machine. A sure label scores about 1, and one ruled out -1."""
 
     labels: list[str]
-    # A line for each feature, sorted: its name, a tab, its rarity, then pairs of a label's place
-    # and the weight for that label. As a dictionary it would add 40 ms to every start.
-    features: str
+    features: Ints  # from `feature_ids`, in order
+    rarities: Ints  # by feature
+    weights: Ints  # by feature and label
+    biases: Ints  # by label
 
-    def scores(
-        self, features: Iterable[str], prior: Mapping[str, float] | None = None
-    ) -> dict[str, float]:
+    def scores(self, ids: Ints, prior: Mapping[str, float] | None = None) -> dict[str, float]:
         """The best label first."""
-        row_of = self._remembered_row
-        rows = {name: row for name in {*features, BIAS} if (row := row_of(name))}
-        rarities = {name: row.rarity for name, row in rows.items() if name != BIAS}
-        values = feature_values(rarities) | {BIAS: 1.0}
-        scores = [(prior or {}).get(label, 0.0) for label in self.labels]
-        for name, row in rows.items():
-            value = values[name]
-            for place, weight in zip(row.places, row.weights, strict=True):
-                scores[place] += weight * UNIT * value
-        return dict(sorted(zip(self.labels, scores, strict=True), key=lambda pair: -pair[1]))
+        known = known_places(self.features, ids)
+        values = feature_values(self.features[known], self.rarities[known])
+        sums = UNIT * (values @ self.weights.take(known, axis=0) + self.biases)
+        scores = dict(zip(self.labels, sums.tolist(), strict=True))
+        for label, addition in (prior or {}).items():
+            if label in scores:
+                scores[label] += addition
+        return {label: scores[label] for label in sorted(scores, key=scores.__getitem__)[::-1]}
 
-    def best(self, features: Iterable[str]) -> str:
-        return next(iter(self.scores(features)))
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self.features.split("\n")
-
-    @cached_property
-    def _remembered_row(self) -> Callable[[str], _Row | None]:
-        return lru_cache(_REMEMBERED_ROWS)(self._row)
-
-    def _row(self, name: str) -> _Row | None:
-        """None for a feature that the model does not know."""
-        start = f"{name}\t"
-        place = bisect_left(self._lines, start)
-        if place == len(self._lines) or not self._lines[place].startswith(start):
-            return None
-        rarity, *pairs = map(int, self._lines[place][len(start) :].split())
-        return _Row(rarity, places=pairs[::2], weights=pairs[1::2])
+    def best(self, ids: Ints) -> str:
+        return next(iter(self.scores(ids)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,19 +45,43 @@ class Weights:
     common_words: frozenset[str]
     models: dict[str, Model]
 
+    def save(self, path: Path) -> None:
+        arrays: dict[str, Any] = {"common_words": sorted(self.common_words)}
+        for name, model in self.models.items():
+            for field in fields(Model):
+                arrays[f"{name}.{field.name}"] = getattr(model, field.name)
+        np.savez_compressed(path, **arrays)
 
-def feature_values(rarities: Mapping[str, float]) -> dict[str, float]:
+
+def feature_ids(features: Iterable[str]) -> Ints:
+    """A number for each, which is odd for a phrase. Numbers load at once, and names would not."""
+    ids = {crc32(name.encode(errors="replace")) & ~1 | (" " in name) for name in features}
+    return np.fromiter(ids, np.uint32, len(ids))
+
+
+def known_places(features: Ints, ids: Ints) -> Ints:
+    """Where those of the ids stand that are among the features."""
+    places = features.searchsorted(ids)
+    known: Ints = places[features.take(places, mode="clip") == ids]
+    return known
+
+
+def feature_values(ids: Ints, rarities: Ints) -> Floats:
     """Rare features count for more. All single words weigh as much as all phrases."""
-    values: dict[str, float] = {}
-    for is_phrase in (True, False):
-        group = {name: rarity for name, rarity in rarities.items() if (" " in name) == is_phrase}
-        length = math.hypot(*group.values())
-        values |= {name: rarity / length for name, rarity in group.items()}
+    is_phrase = ids & 1
+    lengths = np.sqrt(np.bincount(is_phrase, np.square(rarities, dtype=float)))
+    values: Floats = rarities / lengths.take(is_phrase)
     return values
 
 
 @cache
 def shipped_weights() -> Weights:
-    stored = json.loads(FILE.read_text("utf-8"))
-    models = {name: Model(**model) for name, model in stored["models"].items()}
-    return Weights(frozenset(stored["common_words"]), models)
+    with np.load(FILE, allow_pickle=False) as arrays:
+        names = [key.removesuffix(".labels") for key in arrays if key.endswith(".labels")]
+        models = {name: _model(name, arrays) for name in names}
+        return Weights(frozenset(arrays["common_words"].tolist()), models)
+
+
+def _model(name: str, arrays: Mapping[str, Any]) -> Model:
+    labels, *numbers = (arrays[f"{name}.{field.name}"] for field in fields(Model))
+    return Model(labels.tolist(), *numbers)
