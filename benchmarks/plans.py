@@ -16,8 +16,8 @@ from benchmarks.common import argument_parser, open_store, slurm_notes
 from handlers.questions.upgrade.lines import concern_line
 from handlers.questions.upgrade.request import witnesses_of
 from handlers.text.plain import line_text
-from store.rules.upgrade.concerns import Concern, Consequence, StandingAdvice
-from store.rules.upgrade.plan import Witnesses, plan_upgrade
+from store.rules.upgrade.concerns import Concern, StandingAdvice
+from store.rules.upgrade.plan import Plan, Witnesses, plan_upgrade
 
 LABELS = Path(__file__).with_name("upgrade-labels")
 Label = dict[str, Any]
@@ -32,11 +32,11 @@ def covering(label: Label, concerns: list[Concern]) -> list[Concern]:
     return found
 
 
-def concerns_between(older: str, newer: str, witnesses: Witnesses) -> list[Concern]:
+def plan_between(older: str, newer: str, witnesses: Witnesses) -> Plan:
     """Between the latest releases of two series, for a site whose settings are not known."""
     releases = witnesses.notes.releases
     latest = {release.version.series_label: release for release in releases.finals()}
-    return plan_upgrade(witnesses, latest[older], latest[newer]).concerns
+    return plan_upgrade(witnesses, latest[older], latest[newer])
 
 
 def read_labels(name: str) -> dict[tuple[str, str], list[Label]]:
@@ -62,10 +62,9 @@ def print_line(concern: Concern) -> None:
 def score(name: str, witnesses: Witnesses, *, misses: bool, lines: bool) -> None:
     total = covered = by_advice = anywhere = 0
     for (older, newer), labels in read_labels(name).items():
-        concerns = concerns_between(older, newer, witnesses)
-        leading = [
-            concern for concern in concerns if concern.consequence <= Consequence.USERS_NOTICE
-        ]
+        plan = plan_between(older, newer, witnesses)
+        concerns = plan.concerns
+        leading = [concern for hop in plan.hops for concern in hop.short_lists]
         missed = []
         for label in labels:
             found = covering(label, leading)

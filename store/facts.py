@@ -1,6 +1,5 @@
 """What the source says at each release. Every look-up reads only the few rows that it needs."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -9,7 +8,6 @@ from store.db.facts import FactRows, Reading
 from store.model.facts import (
     INTERFACE_KINDS,
     PLACE_KINDS,
-    Difference,
     Fact,
     FactKind,
     Message,
@@ -17,9 +15,10 @@ from store.model.facts import (
 )
 from store.model.product import Product
 from store.model.versions import Version
-from store.rules.facts import differences, messages, names
+from store.rules.facts import messages, names
 from store.rules.facts.history import MessageHistory, NameHistory, histories_of, newest_first
 from store.rules.facts.vocabulary import LIFETIME_WORDS
+from store.rules.upgrade.differences import DifferenceHistory
 from store.rules.upgrade.source import SHIPPED_KINDS, SourceHistory
 from store.search.words import FILLER
 
@@ -67,13 +66,21 @@ class _Tables:
     def history(self) -> SourceHistory:
         name = self._product.name
         facts = []
-        for kind in (*INTERFACE_KINDS, FactKind.MANUAL):
+        for kind in INTERFACE_KINDS:
             facts += self._rows.bare(name, kind)
         for kind in SHIPPED_KINDS:
             facts += self._rows.bare(name, kind, keep_detail=True)
         for call in self._product.upgrade.fatal_calls:
             facts += self._rows.bare(name, FactKind.MESSAGE, detail=call)
-        return SourceHistory(self.releases, facts)
+        manual = self._rows.names_by_run(name, FactKind.MANUAL)
+        return SourceHistory(self.releases, facts, manual, self._product.api)
+
+    @cached_property
+    def differences(self) -> DifferenceHistory:
+        name = self._product.name
+        manual = self._rows.bare(name, FactKind.MANUAL, keep_detail=True)
+        symbols = self._rows.bare(name, FactKind.SYMBOL, keep_detail=True)
+        return DifferenceHistory(self.releases, manual, symbols)
 
 
 class Facts:
@@ -111,24 +118,9 @@ class Facts:
         errors = self.rows.named(product.name, message.error_text, kinds=[FactKind.ERROR_TEXT])
         return MessageHistory(newest_first(formats), newest_first(errors))
 
-    def differences(
-        self,
-        product: Product,
-        older: Version,
-        newer: Version,
-        kinds: Sequence[str] = differences.KINDS,
-    ) -> list[Difference]:
-        """What came, went or changed, in order of release.
-
-        Empty if the older release predates all that were read.
-        """
-        releases = self.releases(product)
-        start, end = bisect_right(releases, older) - 1, bisect_right(releases, newer) - 1
-        if not 0 <= start < end:
-            return []
-        differing = self.rows.names_differing(product.name, kinds, start, end)
-        facts = self.rows.named(product.name, *differing, kinds=kinds)
-        return differences.differences(facts, start, end)
+    def difference_history(self, product: Product) -> DifferenceHistory:
+        """What a runbook's appendix needs."""
+        return self._tables_of(product).differences
 
     def source_history(self, product: Product) -> SourceHistory:
         """What upgrade plans need."""

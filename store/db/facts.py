@@ -99,29 +99,15 @@ class FactRows:
         with self._database.reading() as db:
             return {scope for (scope,) in db.execute(query, [product, kind])}
 
-    def names_differing(
-        self, product: str, kinds: Sequence[str], one: int, other: int
-    ) -> list[str]:
-        """The names with a run that includes just one of the releases at two positions.
-
-        The manual is reworded all the time, so its paragraphs count only where they
-        speak of a default.
-        """
+    def names_by_run(self, product: str, kind: str) -> list[tuple[int, list[str]]]:
+        """Each run of releases, as in a Lifetime, with its facts' names in lower case."""
         query = """
-            SELECT DISTINCT name FROM facts INDEXED BY facts_by_kind
-            WHERE product = :product AND kind IN (SELECT value FROM json_each(:kinds))
-              AND (:one BETWEEN first AND last) != (:other BETWEEN first AND last)
-              AND (kind != :manual OR detail LIKE '%default%')
+            SELECT first, last, json_group_array(lower(name)) FROM facts INDEXED BY facts_by_kind
+            WHERE product = ? AND kind = ? GROUP BY first, last
         """
-        values = {
-            "product": product,
-            "kinds": json.dumps(kinds),
-            "one": one,
-            "other": other,
-            "manual": FactKind.MANUAL,
-        }
         with self._database.reading() as db:
-            return [name for (name,) in db.execute(query, values)]
+            rows = db.execute(query, [product, kind]).fetchall()
+        return [(bits(first, last), json.loads(names)) for first, last, names in rows]
 
     def formats_with(
         self, product: str, pairs: set[str], *, least: int, limit: int

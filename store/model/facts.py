@@ -182,17 +182,6 @@ class BareFact(NamedTuple):
     present: int  # as in a Lifetime
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
-    """Something that came, went or changed between two releases."""
-
-    name: Name
-    change: str  # "added", "removed", "default" or "declaration"
-    release: Version  # the first release after the older one that is like the newer one
-    before: str = ""
-    after: str = ""
-
-
 def position_of(version: Version, releases: tuple[Version, ...]) -> int | None:
     """Where a version stands among the releases.
 

@@ -2,33 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from store.model.advisories import Advisory
-from store.model.changes import Change, Entry
+from store.model.changes import Change, DocumentKind, Entry
 from store.model.product import Product
 from store.model.releases import Release, Releases
+from store.rules.moves import Batches, Move
 from store.rules.notices import Notices
-from store.rules.presence import Basis, Judge, Presence
-from store.rules.remembering import remembered
+from store.rules.presence import Judge
 from store.rules.rest_api import Api
-
-
-@dataclass(frozen=True, slots=True)
-class Move:
-    """The changes that differ between two releases.
-
-    A move across series can lose as well as gain.
-    """
-
-    gained: list[Change] = field(default_factory=list)
-    lost: list[Change] = field(default_factory=list)
-    # The notes cannot tell whether the target has these, which the start has or may have.
-    maybe_lost: list[Change] = field(default_factory=list)
-    # The start has these, and the target's series never took their commits.
-    # Most were not needed there.
-    not_found: list[Change] = field(default_factory=list)
 
 
 class ProductNotes:
@@ -73,27 +56,7 @@ class ProductNotes:
         platforms: Sequence[str | None] = [platform]
         if platform is None and self.product.platforms:
             platforms = self.releases.platforms_of(target.version)
-        at_start = zip(*(self._presences(start, name) for name in platforms), strict=True)
-        at_target = zip(*(self._presences(target, name) for name in platforms), strict=True)
-        move = Move()
-        for alike, before, after in zip(self._with_same_evidence, at_start, at_target, strict=True):
-            change = alike[0]
-            transitions = [(old.has, new.has) for old, new in zip(before, after, strict=True)]
-            if (False, True) in transitions or (None, True) in transitions:
-                move.gained.extend(alike)
-            elif change.reverted and change.reverted.contains(target.version):
-                continue  # upstream took it out on purpose, so going without it is no loss
-            elif (True, False) in transitions:
-                move.lost.extend(alike)
-            elif after[0].basis is Basis.NOT_FOUND:
-                if before[0].has:
-                    move.not_found.extend(alike)
-            elif (True, None) in transitions:
-                move.maybe_lost.extend(alike)
-            elif (False, None) in transitions:
-                # It probably arrives, and leaving it out could hide something that breaks.
-                move.gained.extend(change for change in alike if change.breaks)
-        return move
+        return self.batches.move(start, target, platforms)
 
     def first_closing(
         self, changes: Sequence[Change], since: Release, platform: str | None = None
@@ -110,12 +73,9 @@ class ProductNotes:
             fix for fix in self.regression_fixes if self.judge.has_fault(fix, release, platform)
         ]
 
-    @remembered
-    def _presences(self, release: Release, platform: str | None) -> Sequence[Presence]:
-        """One for each group of `_with_same_evidence`."""
-        return [
-            self.judge.presence(alike[0], release, platform) for alike in self._with_same_evidence
-        ]
+    @cached_property
+    def batches(self) -> Batches:
+        return Batches(self.changes, self.judge)
 
     @cached_property
     def generated(self) -> Sequence[Entry]:
@@ -159,6 +119,11 @@ class ProductNotes:
         return [change for change in self.changes if change.introduced]
 
     @cached_property
+    def api_changes(self) -> list[Change]:
+        """Those that only the notes of a REST API list."""
+        return [change for change in self.changes if change.document_kind is DocumentKind.API]
+
+    @cached_property
     def api(self) -> Api:
         return Api(self.product.api, self.entries)
 
@@ -174,14 +139,3 @@ class ProductNotes:
                 if not entry.doubtful:
                     found[entry.release].append(change)
         return found
-
-    @cached_property
-    def _with_same_evidence(self) -> list[list[Change]]:
-        """Groups of changes for which one verdict serves."""
-        groups = defaultdict(list)
-        for change in self.changes:
-            # Equal releases and ancestries are one object, and identity hashes faster.
-            listings = tuple((id(entry.release), entry.doubtful) for entry in change.entries)
-            evidence = (listings, id(change.shipped), id(change.reverted), bool(change.reverted_by))
-            groups[evidence].append(change)
-        return list(groups.values())

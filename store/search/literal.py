@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import accumulate
 
 from store.model.changes import Change
@@ -20,12 +21,17 @@ class _AllTexts:
         self._joined = "".join(texts)
         self._ends = list(accumulate(map(len, texts)))
 
-    def containing(self, substring: str) -> Iterator[Change]:
+    def containing(self, substring: str) -> list[Change]:
+        return self.matching(re.compile(re.escape(substring)))
+
+    def matching(self, pattern: re.Pattern[str]) -> list[Change]:
+        found = []
         offset = 0
-        while offset < len(self._joined) and (offset := self._joined.find(substring, offset)) >= 0:
-            number = bisect_right(self._ends, offset)
-            yield self._changes[number]
+        while offset < len(self._joined) and (match := pattern.search(self._joined, offset)):
+            number = bisect_right(self._ends, match.start())
+            found.append(self._changes[number])
             offset = self._ends[number]
+        return found
 
 
 @remembered
@@ -35,38 +41,51 @@ def all_texts(notes: ProductNotes) -> _AllTexts:
 
 def all_naming(notes: ProductNotes, names: Sequence[str]) -> list[Change]:
     """Of all the product's changes, those that name all of these identifiers."""
-    longest = max(names, key=len, default="")
-    return naming(all_texts(notes).containing(longest.lower()), names)
+    if not names:
+        return list(notes.changes)
+    *others, longest = sorted(names, key=len)
+    return naming(all_texts(notes).matching(_pattern_for(longest)), others)
 
 
 def naming(changes: Iterable[Change], names: Sequence[str]) -> list[Change]:
     """Those that name all of these identifiers."""
-    names = [name.lower() for name in names]
-    patterns = [re.compile(rf"(?:(?<![^\W_])|(?=/)){re.escape(name)}(?!\w)") for name in names]
-    found = []
-    for change in changes:
-        text = _text_of(change).lower()
-        # Plain substrings rule most changes out before the slower patterns.
-        if not all(map(text.__contains__, names)):
-            continue
-        if all(pattern.search(text) for pattern in patterns):
-            found.append(change)
+    found = list(changes)
+    for pattern in map(_pattern_for, names):
+        found = [change for change in found if pattern.search(_text_of(change).lower())]
     return found
 
 
-def saying(changes: Iterable[Change], words: Sequence[str]) -> list[Change]:
-    """Those that have all of these words, whatever their endings."""
+def all_saying(notes: ProductNotes, words: Sequence[str]) -> list[Change]:
+    """Of all the product's changes, those that have all of these words, whatever their endings."""
     wanted = terms(" ".join(words))
     if not wanted:
         return []
-    # These rule most changes out before the slower stemming.
-    prefixes = [min(forms, key=len)[:3] for forms in map(terms, words) if forms]
+    # The start of each word rules most changes out before the slower stemming.
+    first, *others = (min(forms, key=len)[:3] for forms in map(terms, words) if forms)
+    starts = {term[:3] for term in wanted}
+
+    @cache
+    def wanted_in(word: str) -> set[str]:
+        if any(start in word.lower() for start in starts):
+            return wanted & terms(word)
+        return set()
+
     found = []
-    for change in changes:
+    for change in all_texts(notes).containing(first):
         text = _text_of(change)
-        if all(map(text.lower().__contains__, prefixes)) and wanted <= terms(text):
+        if not all(map(text.lower().__contains__, others)):
+            continue
+        if wanted == set[str]().union(*map(wanted_in, text.split())):
             found.append(change)
     return found
+
+
+def _pattern_for(name: str) -> re.Pattern[str]:
+    """For lower-case text. It begins with the name itself, as only then is a scan fast."""
+    literal = re.escape(name.lower())
+    if name.startswith("/"):
+        return re.compile(rf"{literal}(?!\w)")
+    return re.compile(rf"{literal}(?<![^\W_]{literal})(?!\w)")
 
 
 def _text_of(change: Change) -> str:

@@ -5,6 +5,7 @@ import pytest
 
 from store.ingest import loading
 from store.model.facts import FactKind, Name
+from store.rules.upgrade.differences import Differences
 from tests.source_repo import synced_store
 
 LOST = "JobId=%s lost the thread of the queue after %u steps"
@@ -106,26 +107,22 @@ def test_prose_is_not_a_message(store, slurm, text):
     assert store.facts.message_in(slurm, text) is None
 
 
+def differences(store, slurm, older, newer):
+    history = store.facts.difference_history(slurm)
+    return history.between(slurm.version(older), slurm.version(newer))
+
+
 def test_differences_between_two_releases(store, slurm):
-    found = store.facts.differences(slurm, slurm.version("22.05.1"), slurm.version("23.11.0"))
-    by_name = {difference.name.name: difference for difference in found}
-    summary = {
-        name: (difference.change, str(difference.release)) for name, difference in by_name.items()
-    }
-    assert summary["QuietHours"] == ("added", "23.02.0")
-    assert summary["select/old_fit"] == ("removed", "23.11.0")
-    assert summary["queue_t"] == ("declaration", "23.11.0")
-    assert summary["queue_depth"] == ("default", "23.02.0")
-    assert (by_name["queue_depth"].before, by_name["queue_depth"].after) == (
-        "The default is 100.",
-        "The default is 500.",
-    )
-    assert "SelectType" not in summary
+    found = differences(store, slurm, "22.05.1", "23.11.0")
+    assert "queue_t" in found.redeclared
+    (default,) = found.defaults
+    assert (default.name.name, default.since.label) == ("queue_depth", "23.02.0")
+    assert (default.before, default.after) == ("The default is 100.", "The default is 500.")
 
 
 def test_there_are_no_differences_within_a_run_or_before_the_first_release_read(store, slurm):
-    assert store.facts.differences(slurm, slurm.version("23.02.0"), slurm.version("23.02.1")) == []
-    assert store.facts.differences(slurm, slurm.version("20.02.0"), slurm.version("23.02.1")) == []
+    assert differences(store, slurm, "23.02.0", "23.02.1") == Differences([], [], [])
+    assert differences(store, slurm, "20.02.0", "23.02.1") == Differences()
 
 
 def test_nothing_is_remembered_after_a_sync_or_a_forget(tmp_path):

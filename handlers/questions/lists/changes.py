@@ -53,7 +53,7 @@ def changes_between(query: ChangesBetween, context: Context) -> Answer:
 
     platform = start.platform or end.platform
     move = notes.move(start.release, end.release, platform)
-    gained = filtered(move.gained, query.filter, notes.product)
+    gained = filtered(move.gained, query.filter, notes)
     losses = losses_of(notes, move, start.release, end.release, platform, query.filter)
     missing = gaps(notes, start.version, end.version)
     facts = [counted(gained, query.filter)]
@@ -94,7 +94,7 @@ def _in_release(notes: ProductNotes, target: Target, wanted: Filter, context: Co
     if missing and not every_change:
         return Answer("release", f"The changes of {name} are not loaded", tuple(missing), "none")
 
-    changes = filtered(every_change, wanted, notes.product)
+    changes = filtered(every_change, wanted, notes)
     is_one_release = len(releases) == 1 and not (target.is_series or releases[0].platform)
     if not releases[0].released:
         name += ", which has not been released,"
@@ -111,8 +111,8 @@ def _in_release(notes: ProductNotes, target: Target, wanted: Filter, context: Co
 
 
 def _in_any_release(notes: ProductNotes, wanted: Filter, context: Context) -> Answer:
-    changes = filtered(notes.changes, wanted, notes.product)
-    changes.sort(key=lambda change: change.first_entry.release.version, reverse=True)
+    changes = filtered(notes.changes, wanted, notes)
+    changes.sort(key=lambda change: change.first_entry.release.version.key, reverse=True)
     lists, first = sections(notes, changes, None)
     caveats = (*gaps(notes), *staleness(context, notes, even_files=True))
     headline = f"The notes of {notes.product.title} list {counted(changes, wanted)}"
@@ -126,7 +126,7 @@ def _in_later_series(
     latest = notes.releases.latest(None, platform)
     if latest is None or latest.version <= release.version:
         return 0
-    return len(filtered(notes.move(release, latest, platform).gained, wanted, notes.product))
+    return len(filtered(notes.move(release, latest, platform).gained, wanted, notes))
 
 
 def _without_a_start(query: ChangesBetween, context: Context) -> Answer:

@@ -1,27 +1,26 @@
 """Applying a Query's filter to changes, and saying what it let through."""
 
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import filterfalse
+from operator import attrgetter, countOf
 
 from handlers.model.query import ChangeType, Filter
 from handlers.text.wording import listed
-from store.model.changes import RETIRING_KINDS, Change, DocumentKind, Kind
+from store.model.changes import RETIRING_KINDS, Change, Kind
 from store.model.product import Product
 from store.model.text import count
-from store.search.literal import naming, saying
+from store.rules.notes import ProductNotes
+from store.search.literal import all_naming, all_saying
 
-_IS_OF_TYPE: dict[ChangeType, Callable[[Change], bool]] = {
-    ChangeType.SECURITY: lambda change: change.kind is Kind.SECURITY,
+_KINDS: dict[ChangeType, tuple[Kind, ...]] = {
+    ChangeType.SECURITY: (Kind.SECURITY,),
     # Many a fix is worded as a plain change, and leaving one out is the worse mistake.
-    ChangeType.FIX: lambda change: (
-        change.kind in (Kind.FIX, Kind.SECURITY, Kind.REVERT, Kind.CHANGED)
-    ),
-    ChangeType.FEATURE: lambda change: change.kind is Kind.ADDED,
-    ChangeType.BREAKING: lambda change: change.breaks,
-    ChangeType.REMOVAL: lambda change: change.kind in RETIRING_KINDS,
-    ChangeType.FATAL: lambda change: (
-        change.kind in RETIRING_KINDS or (change.breaks and "fatal" in change.text.lower())
-    ),
+    ChangeType.FIX: (Kind.FIX, Kind.SECURITY, Kind.REVERT, Kind.CHANGED),
+    ChangeType.FEATURE: (Kind.ADDED,),
+    ChangeType.BREAKING: (),
+    ChangeType.REMOVAL: RETIRING_KINDS,
+    ChangeType.FATAL: RETIRING_KINDS,
 }
 # In the singular and the plural.
 NOUNS = {
@@ -34,24 +33,24 @@ NOUNS = {
 }
 
 
-def filtered(changes: Sequence[Change], wanted: Filter, product: Product) -> list[Change]:
+def filtered(changes: Iterable[Change], wanted: Filter, notes: ProductNotes) -> list[Change]:
     kept = list(changes)
+    if kept and wanted.only:
+        kept = list(filter(_about_any(wanted.only, notes).__contains__, kept))
     if wanted.types:
-        kept = [change for change in kept if is_any(change, wanted.types)]
+        kept = of_any_type(kept, wanted.types)
     if wanted.without_types:
-        kept = [change for change in kept if not is_any(change, wanted.without_types)]
+        kept = _without(set(of_any_type(kept, wanted.without_types)), kept)
     if wanted.since or wanted.until:
-        kept = [change for change in kept if _came_out_within(change, wanted)]
-    if wanted.only:
-        about = _about_any(kept, wanted.only, product)
-        kept = [change for change in kept if change in about]
-    unwanted = _about_any(kept, wanted.without, product)
-    return [change for change in kept if change not in unwanted]
+        kept = _came_out_within(kept, wanted)
+    if kept and wanted.without:
+        kept = _without(_about_any(wanted.without, notes), kept)
+    return kept
 
 
 def counted(changes: Sequence[Change], wanted: Filter) -> str:
     """ "no changes", "3 security fixes", "40 changes about sacct, 2 of them for security"."""
-    security = sum(change.kind is Kind.SECURITY for change in changes)
+    security = countOf(map(attrgetter("kind"), changes), Kind.SECURITY)
     singular, plural = "change", "changes"
     if security == len(changes) > 0:
         singular, plural = NOUNS[ChangeType.SECURITY]
@@ -77,27 +76,45 @@ def conditions(wanted: Filter) -> str:
     return said
 
 
-def is_any(change: Change, types: Sequence[ChangeType]) -> bool:
-    return any(_IS_OF_TYPE[kind](change) for kind in types)
+def of_any_type(changes: Iterable[Change], types: Sequence[ChangeType]) -> list[Change]:
+    kinds = {kind for change_type in types for kind in _KINDS[change_type]}
+    if ChangeType.BREAKING in types:
+        return [change for change in changes if change.breaks or change.kind in kinds]
+    if ChangeType.FATAL in types:
+        return [change for change in changes if change.kind in kinds or _says_fatal(change)]
+    return [change for change in changes if change.kind in kinds]
 
 
-def _came_out_within(change: Change, wanted: Filter) -> bool:
+def _says_fatal(change: Change) -> bool:
+    return change.breaks and "fatal" in change.text.lower()
+
+
+def _without(unwanted: set[Change], changes: Iterable[Change]) -> list[Change]:
+    return list(filterfalse(unwanted.__contains__, changes))
+
+
+def _came_out_within(changes: Iterable[Change], wanted: Filter) -> list[Change]:
     since, until = wanted.since or datetime.date.min, wanted.until or datetime.date.max
-    return any(
-        since <= entry.release.date <= until for entry in change.entries if entry.release.date
-    )
+    within = []
+    for change in changes:
+        for entry in change.entries:
+            date = entry.release.date
+            if date and since <= date <= until:
+                within.append(change)
+                break
+    return within
 
 
-def _about_any(changes: Sequence[Change], topics: Sequence[str], product: Product) -> set[Change]:
+def _about_any(topics: Sequence[str], notes: ProductNotes) -> set[Change]:
     about: set[Change] = set()
     for topic in topics:
-        component = component_meant(topic, product)
+        component = component_meant(topic, notes.product)
         if component:
-            about.update(naming(changes, [component]))
+            about.update(all_naming(notes, [component]))
         else:
-            about.update(saying(changes, topic.split()))
-        if component == product.api.server:
-            about.update(change for change in changes if change.document_kind is DocumentKind.API)
+            about.update(all_saying(notes, topic.split()))
+        if component == notes.product.api.server:
+            about.update(notes.api_changes)
     return about
 
 

@@ -13,7 +13,8 @@ from handlers.text.caveats import gaps, missing_version, which_start
 from handlers.text.wording import change_lines, release_label
 from store.model.changes import Change
 from store.model.releases import Release
-from store.rules.notes import Move, ProductNotes
+from store.rules.moves import Move
+from store.rules.notes import ProductNotes
 
 _SHOWN = 8
 
@@ -40,9 +41,9 @@ def losses_of(
         start,
         end,
         platform,
-        certain=filtered(move.lost, wanted, notes.product),
-        possible=filtered(move.maybe_lost, wanted, notes.product),
-        not_found=filtered(move.not_found, wanted, notes.product),
+        certain=filtered(move.lost, wanted, notes),
+        possible=filtered(move.maybe_lost, wanted, notes),
+        not_found=filtered(move.not_found, wanted, notes),
     )
 
 
@@ -121,5 +122,5 @@ def _first_without_loss(notes: ProductNotes, losses: Losses, wanted: Filter) -> 
     """The first release of the end's series that loses nothing."""
     opening = notes.releases.finals(losses.end.version.series, losses.platform)[0]
     early = notes.move(losses.start, opening, losses.platform)
-    at_stake = filtered(early.lost + early.maybe_lost, wanted, notes.product)
+    at_stake = filtered(early.lost + early.maybe_lost, wanted, notes)
     return notes.first_closing(at_stake, opening, losses.platform) or losses.end

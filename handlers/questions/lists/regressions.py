@@ -142,7 +142,7 @@ def _faults(notes: ProductNotes, target: Target, release: Release, wanted: Filte
             else:
                 older.append(fix)
     open_holes = len(security_status(notes, release, target.platform, target.build).open)
-    own, older = filtered(own, wanted, notes.product), filtered(older, wanted, notes.product)
+    own, older = filtered(own, wanted, notes), filtered(older, wanted, notes)
     return _Faults(target, since, own, older, open_holes)
 
 

@@ -1,6 +1,6 @@
 """Many changes, laid out so that the gravest come first."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, islice
 
@@ -39,8 +39,7 @@ def sections(
 ) -> tuple[list[Block], tuple[Change, ...]]:
     """The lists in the order of `_SHOWN`, with fixes by component; and the first ten changes."""
     groups = _grouped(notes, changes)
-    components = Counter(change.component for change in groups[_FIXES] if change.component)
-    groups[_FIXES].sort(key=lambda change: (-components[change.component], change.component))
+    groups[_FIXES], components = _by_component(groups[_FIXES])
     unusual_notices = sum(not notes.notices.is_routine(notice) for notice in groups[_NOTICES])
     shown = _SHOWN | {_NOTICES: min(unusual_notices, _SHOWN[_NOTICES])}
     is_short = len(changes) <= _ALL_IF_AT_MOST
@@ -72,8 +71,18 @@ def _grouped(notes: ProductNotes, changes: Sequence[Change]) -> dict[str, list[C
         if change not in already_listed:
             groups[_title(change)].append(change)
     groups[_NOTICES] = notices
-    groups[_BREAKS].sort(key=prominence)
+    groups[_BREAKS].sort(key=_prominence)
     return groups
+
+
+def _by_component(fixes: Sequence[Change]) -> tuple[list[Change], Counter[str]]:
+    """The component with most fixes first, and how many each has."""
+    by_component = defaultdict(list)
+    for fix in fixes:
+        by_component[fix.component].append(fix)
+    counts = Counter({name: len(members) for name, members in by_component.items() if name})
+    names = sorted(by_component, key=lambda name: (-counts[name], name))
+    return list(chain.from_iterable(by_component[name] for name in names)), counts
 
 
 def queries_for(changes: Sequence[Change]) -> list[Query]:
@@ -90,10 +99,12 @@ def gravest(changes: Sequence[Change]) -> list[Change]:
     return sorted(changes, key=lambda change: ranks[_title(change)])
 
 
-def prominence(change: Change) -> tuple[bool, int]:
+def _prominence(change: Change) -> tuple[bool, int]:
     """Upstream's summary holds what it thinks matters, with its highlights at the top."""
     lines = [entry.line for entry in change.entries if entry.document_kind is DocumentKind.SUMMARY]
-    return not lines, min(lines, default=0)
+    if not lines:
+        return True, 0
+    return False, min(lines)
 
 
 def move_name(start: Target, end: Target) -> str:

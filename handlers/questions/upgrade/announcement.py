@@ -12,7 +12,7 @@ from handlers.text.wording import entry_words
 from store.model.changes import Change
 from store.rules.upgrade.concerns import Concern, RemovedNames
 from store.rules.upgrade.for_users import user_news
-from store.rules.upgrade.weights import best_entry
+from store.rules.upgrade.profiles import best_entry
 
 # The characters that each list may take. With the rest, they keep the notice under Slack's 4,000.
 _ROOM_TO_CHANGE, _ROOM_DIFFERENT, _ROOM_NEW = 1550, 950, 600

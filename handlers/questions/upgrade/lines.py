@@ -10,9 +10,9 @@ from handlers.questions.upgrade.request import Request
 from handlers.text.setting_effects import effect_line
 from handlers.text.wording import Lines, entry_words, listed
 from store.model.changes import Change, Kind
+from store.model.conditions import parse_condition
 from store.model.config_rules import Effect, Rule
 from store.model.facts import FactKind
-from store.rules.configuration.settings import parse_condition
 from store.rules.upgrade.concerns import (
     Concern,
     Consequence,
@@ -26,7 +26,7 @@ from store.rules.upgrade.concerns import (
     StandingAdvice,
     UnitChange,
 )
-from store.rules.upgrade.weights import best_entry
+from store.rules.upgrade.profiles import best_entry
 
 TITLES = {
     Consequence.STOPS: "Will not start, or loses data",

@@ -6,17 +6,25 @@ from dataclasses import replace
 from handlers.model.answer import Answer, note, say
 from handlers.model.query import ChangeType, Filter
 from handlers.model.question import Context
-from handlers.questions.lists.filtering import NOUNS, component_meant, conditions, filtered, is_any
+from handlers.questions.lists.filtering import (
+    NOUNS,
+    component_meant,
+    conditions,
+    filtered,
+    of_any_type,
+)
 from handlers.questions.upgrade import overview
 from handlers.questions.upgrade.lines import TITLES, concern_line, concern_listing
 from handlers.questions.upgrade.request import Request
 from handlers.text.plain import line_text
 from handlers.text.wording import listed
+from store.model.changes import Change
 from store.model.product import Product
 from store.model.text import count
 from store.rules.upgrade.concerns import (
     Concern,
     Consequence,
+    Evidence,
     RemovedApi,
     RemovedNames,
     RetiredSettings,
@@ -31,14 +39,15 @@ _STOPPERS = ("thing that could stop {} from starting", "things that could stop {
 
 def narrowed_answer(request: Request, wanted: Filter, context: Context) -> Answer:
     plan = request.plan
-    kept = _kept(_items(plan), wanted, plan.notes.product)
+    groups = _kept(plan, wanted)
+    kept = [concern for concerns in groups.values() for concern in concerns]
     blocks = overview.opening(request)
-    kept_stoppers = sum(concern.consequence is Consequence.STOPS for concern in kept)
+    kept_stoppers = len(groups[Consequence.STOPS])
     if hidden := len(plan.stoppers) - kept_stoppers:
         things = count(hidden, "thing")
         blocks.append(say(f"This leaves out {things} that could stop a daemon from starting."))
     for consequence, title in TITLES.items():
-        concerns = [concern for concern in kept if concern.consequence is consequence]
+        concerns = groups[consequence]
         shown = _SHOWN
         if consequence is Consequence.OTHER and len(concerns) < len(kept):
             shown = _SHOWN_OF_THE_REST
@@ -48,7 +57,7 @@ def narrowed_answer(request: Request, wanted: Filter, context: Context) -> Answe
             title = "Changes"
         if concerns:
             blocks.append(concern_listing(title, concerns, request, shown))
-    if any(_may_stop_a_wanted_daemon(concern, wanted, plan.notes.product) for concern in kept):
+    if _unplaced_stoppers(kept, wanted, plan.notes.product):
         blocks.append(note("I kept the notes that tell of a daemon stopping and do not say which."))
     if not kept:
         blocks.append(note("That none is listed does not prove that there is none."))
@@ -62,13 +71,37 @@ def narrowed_answer(request: Request, wanted: Filter, context: Context) -> Answe
     )
 
 
-def _items(plan: Plan) -> list[Concern]:
-    """All that the move brings, with the site's own first."""
-    concerns = list(_without_repeated_advice(plan.concerns))
-    concerns.sort(key=lambda concern: not concern.is_own)
-    routine = [change for hop in plan.hops for change in hop.routine]
-    others = [*plan.security, *plan.notices, *routine]
-    return concerns + [Concern(Consequence.OTHER, 0, change=change) for change in others]
+def _kept(plan: Plan, wanted: Filter) -> dict[Consequence, list[Concern]]:
+    """Of all that the move brings, by group, with the site's own first."""
+    product = plan.notes.product
+    others = [*plan.security, *plan.notices]
+    others += [change for hop in plan.hops for change in hop.routine]
+    noted = [concern.change for concern in plan.concerns if concern.change]
+    untyped = replace(wanted, types=(), without_types=())
+    passing = set(filtered([*noted, *others], untyped, plan.notes))
+    unplaced = _unplaced_stoppers(plan.concerns, wanted, product)
+    passing.update(filtered(unplaced, replace(untyped, only=()), plan.notes))
+
+    groups = {}
+    for consequence in Consequence:
+        concerns = [concern for hop in plan.hops for concern in hop.having(consequence)]
+        if consequence is not Consequence.OTHER:
+            concerns = sorted(_without_repeated_advice(concerns), key=_is_not_own)
+        kept = [concern for concern in concerns if _passes(concern, passing, wanted, product)]
+        groups[consequence] = _of_wanted_types(kept, wanted)
+    # None of these stops a daemon, or it would be a concern.
+    others = [change for change in others if change in passing]
+    if wanted.types:
+        others = of_any_type(others, _without_fatal(wanted.types))
+    unwanted_types = Filter(without_types=_without_fatal(wanted.without_types))
+    others = filtered(others, unwanted_types, plan.notes)
+    rest = Consequence.OTHER
+    groups[rest] += [Concern(rest, 0, None, change) for change in others]
+    return groups
+
+
+def _is_not_own(concern: Concern) -> bool:
+    return not concern.is_own
 
 
 def _without_repeated_advice(concerns: Sequence[Concern]) -> Iterator[Concern]:
@@ -82,53 +115,59 @@ def _without_repeated_advice(concerns: Sequence[Concern]) -> Iterator[Concern]:
         yield concern
 
 
-def _kept(items: Sequence[Concern], wanted: Filter, product: Product) -> list[Concern]:
-    if wanted.types:
-        items = [item for item in items if _is_any(item, wanted.types)]
-    if wanted.without_types:
-        items = [item for item in items if not _is_any(item, wanted.without_types)]
-    untyped = replace(wanted, types=(), without_types=())
-    only_noted = [item.change for item in items if item.change and not item.evidence]
-    passing = set(filtered(only_noted, untyped, product))
-    unplaced = [
-        item.change
-        for item in items
-        if item.change and _may_stop_a_wanted_daemon(item, wanted, product)
-    ]
-    passing.update(filtered(unplaced, replace(untyped, only=()), product))
-    kept = []
-    for item in items:
-        if item.change in passing or (item.evidence and _evidence_passes(item, wanted, product)):
-            kept.append(item)
-    return kept
+def _passes(concern: Concern, passing: set[Change], wanted: Filter, product: Product) -> bool:
+    if concern.evidence:
+        return _evidence_passes(concern, wanted, product)
+    return concern.change in passing
 
 
-def _may_stop_a_wanted_daemon(item: Concern, wanted: Filter, product: Product) -> bool:
+def _unplaced_stoppers(
+    concerns: Sequence[Concern], wanted: Filter, product: Product
+) -> list[Change]:
     """A note of something fatal often names only a plugin or a key.
 
     Narrowing to one daemon must not hide it.
     """
-    if item.evidence or not _is_of_type(item, ChangeType.FATAL):
-        return False
     daemons = {product.api.server, *product.upgrade.parts}
-    if not item.parts.isdisjoint(daemons):
-        return False
-    return any(component_meant(topic, product) in daemons for topic in wanted.only)
+    if not any(component_meant(topic, product) in daemons for topic in wanted.only):
+        return []
+    return [
+        concern.change
+        for concern in _of_any_type(concerns, [ChangeType.FATAL])
+        if concern.change and not concern.evidence and concern.parts.isdisjoint(daemons)
+    ]
 
 
-def _is_any(item: Concern, types: Sequence[ChangeType]) -> bool:
-    return any(_is_of_type(item, kind) for kind in types)
+def _of_wanted_types(concerns: list[Concern], wanted: Filter) -> list[Concern]:
+    if wanted.types:
+        concerns = _of_any_type(concerns, wanted.types)
+    if wanted.without_types:
+        unwanted = set(map(id, _of_any_type(concerns, wanted.without_types)))
+        concerns = [concern for concern in concerns if id(concern) not in unwanted]
+    return concerns
 
 
-def _is_of_type(item: Concern, kind: ChangeType) -> bool:
-    if kind is ChangeType.FATAL:
-        return Consequence.STOPS in (item.consequence, item.moved_from)
-    if kind is ChangeType.BREAKING and item.evidence:
-        return True
-    is_removal = isinstance(item.evidence, RetiredSettings | RemovedNames | RemovedApi)
-    if kind is ChangeType.REMOVAL and is_removal:
-        return True
-    return item.change is not None and is_any(item.change, [kind])
+def _of_any_type(concerns: Sequence[Concern], types: Sequence[ChangeType]) -> list[Concern]:
+    """What is fatal goes by the plan's judgement, and not by a note's words."""
+    changes = [concern.change for concern in concerns if concern.change]
+    of_type = set(of_any_type(changes, _without_fatal(types)))
+    wants_stoppers = ChangeType.FATAL in types
+    return [
+        concern
+        for concern in concerns
+        if concern.change in of_type
+        or (wants_stoppers and concern.consequence is Consequence.STOPS)
+        or (concern.evidence and _proves_any(concern.evidence, types))
+    ]
+
+
+def _proves_any(evidence: Evidence, types: Sequence[ChangeType]) -> bool:
+    is_removal = isinstance(evidence, RetiredSettings | RemovedNames | RemovedApi)
+    return ChangeType.BREAKING in types or (is_removal and ChangeType.REMOVAL in types)
+
+
+def _without_fatal(types: Sequence[ChangeType]) -> tuple[ChangeType, ...]:
+    return tuple(change_type for change_type in types if change_type is not ChangeType.FATAL)
 
 
 def _evidence_passes(item: Concern, wanted: Filter, product: Product) -> bool:

@@ -69,11 +69,12 @@ def _hops_clause(plan: Plan) -> Iterator[str]:
 def _stoppers_clause(plan: Plan) -> Iterator[str]:
     stoppers = plan.stoppers
     own = [concern for concern in stoppers if concern.is_own]
+    notable = sum(len(hop.short_lists + hop.having(Consequence.SCRIPTS)) for hop in plan.hops)
     if own:
         yield f"{len(own):,} of your settings would stop a daemon{_if_really_set(own)}"
     elif stoppers:
         yield f"{count(len(stoppers), 'thing')} could stop a daemon from starting"
-    elif notable := sum(concern.consequence is not Consequence.OTHER for concern in plan.concerns):
+    elif notable:
         yield f"{count(notable, 'change')} that may break something"
     elif smaller := sum(len(hop.smaller_risks) for hop in plan.hops):
         yield f"{count(smaller, 'smaller change')} that may break something"
@@ -147,10 +148,10 @@ def _warnings(plan: Plan) -> list[Change]:
 
 
 def the_rest(plan: Plan) -> Iterator[Block]:
-    if plan.unlisted:
+    if unlisted := sum(hop.unlisted for hop in plan.hops):
         ends = f"{plan.start.version} and {plan.target.version}"
         question = f"what changed between {plan.notes.product.name} {ends}"
-        rest = count(plan.unlisted, "fix or small change", "fixes and small changes")
+        rest = count(unlisted, "fix or small change", "fixes and small changes")
         yield say(f"The rest is {rest}. To see them, ask ", Code(question), ".")
 
 

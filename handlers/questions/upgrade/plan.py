@@ -98,7 +98,8 @@ def _guide(plan: Plan) -> Iterator[Block]:
 
 def _explanations(plan: Plan) -> tuple[Change, ...]:
     """The notes that announce what happens to the site's own settings."""
-    changes = [concern.change for concern in plan.concerns if concern.is_own and concern.change]
+    listed = [concern for hop in plan.hops for concern in hop.short_lists]
+    changes = [concern.change for concern in listed if concern.is_own and concern.change]
     return tuple(dict.fromkeys(changes))[:10]
 
 

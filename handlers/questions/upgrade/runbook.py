@@ -9,8 +9,9 @@ from handlers.questions.upgrade.lines import TITLES, code_list, concern_line, wi
 from handlers.questions.upgrade.request import Request
 from handlers.text.configuration import named_settings
 from handlers.text.plain import markdown_blocks, markdown_line
-from store.model.facts import FactKind
 from store.model.releases import Release
+from store.rules.configuration.mentions import may_mention
+from store.rules.configuration.settings import Settings
 from store.rules.upgrade.concerns import Concern, Consequence
 from store.rules.upgrade.plan import Hop, Plan
 
@@ -103,31 +104,38 @@ def _appendix(plan: Plan, context: Context) -> Iterator[Block]:
         if hop.smaller_risks:
             yield _listing(f"{to_end}: smaller changes that may break something", hop.smaller_risks)
     yield from _from_the_source(plan, context)
-    if named := named_settings(plan.files, plan.witnesses.reference, plan.move.gained[::-1]):
-        lines = [found.line for found in named]
-        yield Listing(f"Fixes and changes for what you use ({len(named):,})", lines)
+    yield from _for_what_you_use(plan)
     yield from overview.background(plan)
     yield from overview.the_rest(plan)
 
 
+def _for_what_you_use(plan: Plan) -> Iterator[Block]:
+    if not plan.files:
+        return
+    reference = plan.witnesses.reference
+    candidates = may_mention(Settings(plan.files, reference), plan.notes)
+    gained = filter(candidates.__contains__, reversed(plan.move.gained))
+    if named := named_settings(plan.files, reference, gained):
+        lines = [found.line for found in named]
+        yield Listing(f"Fixes and changes for what you use ({len(named):,})", lines)
+
+
 def _from_the_source(plan: Plan, context: Context) -> Iterator[Block]:
-    """What the notes often leave out, and what is too slow to compare for a first message."""
-    kinds = (FactKind.MANUAL, FactKind.SYMBOL)
-    differences = context.store.facts.differences(
-        plan.notes.product, plan.start.version, plan.target.version, kinds
-    )
+    """What the notes often leave out."""
+    history = context.store.facts.difference_history(plan.notes.product)
+    differences = history.between(plan.start.version, plan.target.version)
     defaults: list[Line] = []
-    for found in differences:
-        if found.change == "default":
-            where = f" ({found.name.scope}, {found.release})"
-            wordings = f"Before: “{found.before}” After: “{found.after}”"
-            defaults.append((Code(found.name.name), f"{where}. {wordings}"))
+    for found in differences.defaults:
+        where = f" ({found.name.scope}, {found.since})"
+        wordings = f"Before: “{found.before}” After: “{found.after}”"
+        defaults.append((Code(found.name.name), f"{where}. {wordings}"))
     if defaults:
         yield Listing(f"Defaults that the manual states differently ({len(defaults):,})", defaults)
     c_api: list[Line] = []
-    for change, label in (("removed", "Removed: "), ("declaration", "Declared differently: ")):
-        if names := [found.name.name for found in differences if found.change == change]:
-            c_api.append((label, *code_list(names)))
+    if differences.removed:
+        c_api.append(("Removed: ", *code_list(differences.removed)))
+    if differences.redeclared:
+        c_api.append(("Declared differently: ", *code_list(differences.redeclared)))
     if c_api:
         yield Listing("The C API, for plugins and tools of your own", c_api)
 

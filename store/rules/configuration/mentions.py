@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from store.model.changes import BREAKING_KINDS, Change, DocumentKind, Kind
 from store.model.names import is_distinctive
@@ -30,18 +29,37 @@ def mentions(settings: Settings, changes: Iterable[Change]) -> Iterator[Mention]
     """Fixes that name a plugin or flag in use, and changes of behaviour that name any setting."""
     in_use, keys = _names_in_use(settings)
     reference = settings.reference
-    for change in changes:
-        is_fix = change.kind in FIXES
-        if change.document_kind is DocumentKind.API or not (is_fix or change.breaks):
-            continue
+    for change in filter(_can_be_news, changes):
         names = _names_in(change.text)
-        named = sorted(in_use[name] for name in names.intersection(in_use))
-        if not is_fix:
+        named = sorted(in_use[name] for name in in_use.keys() & names)
+        if change.kind not in FIXES:
             if _needs_other_settings(change.text, in_use, reference):
                 continue
-            named += sorted(keys[name] for name in names.intersection(keys))
+            named += sorted(keys[name] for name in keys.keys() & names)
         if named:
             yield Mention(change, named[0])
+
+
+def may_mention(settings: Settings, notes: ProductNotes) -> set[Change]:
+    """The few of a product's changes that are worth giving to `mentions`."""
+    in_use, keys = _names_in_use(settings)
+    by_name = changes_by_name(notes)
+    found = {change for name in in_use for change in by_name.get(name, ())}
+    found.update(change for key in keys for change in by_name.get(key, ()) if change.breaks)
+    return found
+
+
+@remembered
+def changes_by_name(notes: ProductNotes) -> Mapping[str, Sequence[Change]]:
+    by_name = defaultdict(list)
+    for change in filter(_can_be_news, notes.changes):
+        for name in _names_in(change.text):
+            by_name[name].append(change)
+    return dict(by_name)
+
+
+def _can_be_news(change: Change) -> bool:
+    return (change.breaks or change.kind in FIXES) and change.document_kind is not DocumentKind.API
 
 
 def explanation(effect: SettingEffect, notes: ProductNotes) -> Change | None:
@@ -51,7 +69,7 @@ def explanation(effect: SettingEffect, notes: ProductNotes) -> Change | None:
         return None
     name = name.lower()
     for change in _changes_taking_away(notes).get(effect.since.series, ()):
-        if name in _names_in(change.text):
+        if name in change.text.lower() and name in _names_in(change.text):
             return change
     return None
 
@@ -65,7 +83,6 @@ def _changes_taking_away(notes: ProductNotes) -> Mapping[Series, Sequence[Change
     return dict(by_series)
 
 
-@lru_cache(maxsize=30_000)
 def _names_in(text: str) -> frozenset[str]:
     return frozenset(_NAME.findall(text.lower()))
 

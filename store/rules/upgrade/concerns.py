@@ -116,24 +116,18 @@ class Concern(NamedTuple):
     A long plan has thousands, and a named tuple is made in a fifth of a frozen dataclass's time.
     """
 
-    consequence: Consequence
+    consequence: Consequence  # it is listed under OTHER all the same, if the short lists are full
     weight: float  # how likely it is to matter, for the order and for what makes the short lists
     evidence: Evidence | None = None
     change: Change | None = None
     # In lower case: the settings and flags that it is about, and the daemons and commands.
     names: frozenset[str] = frozenset()
     parts: frozenset[str] = frozenset()
-    moved_from: Consequence | None = None  # where it would stand, if the short lists had room
 
     @property
     def is_own(self) -> bool:
         return isinstance(self.evidence, OwnSetting)
 
     @property
-    def may_break(self) -> bool:
-        if self.evidence or (self.moved_from and self.weight >= LEAST_WEIGHT):
-            return True
+    def breaks(self) -> bool:
         return self.change is not None and self.change.breaks
-
-    def among_the_rest(self) -> "Concern":
-        return self._replace(consequence=Consequence.OTHER, moved_from=self.consequence)

@@ -11,8 +11,9 @@ from store.model.facts import FactKind
 from store.model.upgrade_rules import Section
 from store.rules.upgrade.concerns import LEAST_WEIGHT, Concern, Consequence, RemovedNames
 from store.rules.upgrade.plan import Plan
+from store.rules.upgrade.profiles import profiles_of
 from store.rules.upgrade.ranking import repeats
-from store.rules.upgrade.weights import Profile, profiles_of
+from store.rules.upgrade.weights import Profile
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ def user_news(plan: Plan) -> UserNews:
         change = concern.change
         if concern.names & passing_names:
             continue
-        if change and (change.cves or profiles.of(change).words & operator_words):
+        if change and (change.cves or operator_words.intersection(profiles.of(change).words)):
             continue
         if change and change.kind is Kind.ADDED:
             if _is_feature_for_users(profiles.of(change), plan):
@@ -66,21 +67,23 @@ def _passing_names(plan: Plan) -> frozenset[str]:
     """The names that come and go again on the way. Users never see them."""
     source = plan.witnesses.source
     releases = plan.notes.releases
-    names: set[str] = set()
-    for series in releases.series():
-        latest = releases.latest(series)
-        if latest and plan.start.version.series < series < plan.target.version.series:
-            names |= source.names_at(latest.version)
-    names -= source.names_at(plan.start.version)
-    names -= source.names_at(plan.target.version)
-    return frozenset(names)
+    ends = (plan.start.version, plan.target.version)
+    between = [
+        releases.finals(series)[-1].version
+        for series in releases.series()
+        if plan.start.version.series < series < plan.target.version.series
+    ]
+    names = source.names_in_any(
+        between, {name for concern in plan.concerns for name in concern.names}
+    )
+    return frozenset(names - source.names_in_any(ends, names))
 
 
 def _is_for_users(concern: Concern, plan: Plan) -> bool:
     if concern.weight < LEAST_WEIGHT:
         return False
     if isinstance(concern.evidence, RemovedNames):
-        return Consequence.USERS_NOTICE in (concern.consequence, concern.moved_from)
+        return concern.consequence is Consequence.USERS_NOTICE
     if concern.evidence or concern.change is None:
         return False
     return _will_users_notice(profiles_of(plan.notes).of(concern.change), plan)
@@ -92,12 +95,12 @@ def _is_feature_for_users(profile: Profile, plan: Plan) -> bool:
 
 def _will_users_notice(profile: Profile, plan: Plan) -> bool:
     """It must name a command of theirs, or a flag that exists today."""
-    if profile.consequence is not Consequence.USERS_NOTICE:
+    if profile.concern.consequence is not Consequence.USERS_NOTICE:
         return False
-    if profile.words & plan.notes.product.upgrade.topics.users:
+    if plan.notes.product.upgrade.topics.users.intersection(profile.words):
         return True
-    flags = {name for name in profile.names if name.startswith("--")}
-    return not flags.isdisjoint(plan.witnesses.source.names_at(plan.start.version))
+    flags = {name for name in profile.concern.names if name.startswith("--")}
+    return bool(plan.witnesses.source.names_in_any([plan.start.version], flags))
 
 
 def _needs_a_change(concern: Concern) -> bool:

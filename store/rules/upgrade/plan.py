@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
-from store.model.changes import Change, DocumentKind, Kind
+from store.model.changes import Change
 from store.model.clusters import Cluster
 from store.model.configuration import ConfigFile
 from store.model.releases import Release
@@ -12,7 +13,8 @@ from store.model.versions import Version
 from store.rules.configuration.effects import Check, SettingEffect, check_settings
 from store.rules.configuration.reference import Reference
 from store.rules.configuration.settings import Settings
-from store.rules.notes import Move, ProductNotes
+from store.rules.moves import Move
+from store.rules.notes import ProductNotes
 from store.rules.remembering import remembered
 from store.rules.upgrade.concerns import (
     Concern,
@@ -21,11 +23,11 @@ from store.rules.upgrade.concerns import (
     RetiredSettings,
     StandingAdvice,
 )
-from store.rules.upgrade.ranking import ranked
+from store.rules.upgrade.profiles import SortedBatch, is_about_upgrading, profiles_of
+from store.rules.upgrade.ranking import Ranking, ranked
 from store.rules.upgrade.settings import own_concern, possible_concerns
 from store.rules.upgrade.source import SourceHistory
-from store.rules.upgrade.source_concerns import source_concerns, with_api_versions
-from store.rules.upgrade.weights import best_entry, could_matter, profiles_of
+from store.rules.upgrade.source_concerns import source_concerns
 from store.rules.upgrade_paths import hops
 
 _STANDING_WEIGHT = 6.5  # below what is particular to the hop, which the reader cannot know already
@@ -44,8 +46,8 @@ class Witnesses:
 class Hop:
     start: Release
     end: Release
-    concerns: Sequence[Concern]  # by consequence, and then the likeliest to matter first
-    routine: Sequence[Change]  # the fixes and small additions, which are no concern
+    ranking: Ranking
+    batches: Sequence[SortedBatch]  # all the changes that it brings
     check: Check | None  # of the site's settings, if there are any and the end's source is known
     is_source_known: bool
 
@@ -55,11 +57,27 @@ class Hop:
 
     @property
     def smaller_risks(self) -> list[Concern]:
-        """Those of the rest that may break something."""
-        return [concern for concern in self.having(Consequence.OTHER) if concern.may_break]
+        return self.ranking.smaller_risks
+
+    @property
+    def short_lists(self) -> list[Concern]:
+        """The first three groups."""
+        groups = (Consequence.STOPS, Consequence.NEEDS_ACTION, Consequence.USERS_NOTICE)
+        return [concern for group in groups for concern in self.having(group)]
+
+    @property
+    def routine(self) -> list[Change]:
+        """The fixes and small additions, which are no concern."""
+        return [change for batch in self.batches for change in batch.routine]
+
+    @property
+    def unlisted(self) -> int:
+        """How many changes are in none of its lists."""
+        routine = sum(len(batch.routine) for batch in self.batches)
+        return routine + len(self.having(Consequence.OTHER)) - len(self.smaller_risks)
 
     def having(self, consequence: Consequence) -> list[Concern]:
-        return [concern for concern in self.concerns if concern.consequence is consequence]
+        return self.ranking.groups[consequence]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +101,9 @@ class Plan:
 
     @property
     def concerns(self) -> list[Concern]:
-        return [concern for hop in self.hops for concern in hop.concerns]
-
-    @property
-    def unlisted(self) -> int:
-        """How many changes are in none of its lists."""
-        others = sum(len(hop.routine) + len(hop.having(Consequence.OTHER)) for hop in self.hops)
-        return others - sum(len(hop.smaller_risks) for hop in self.hops)
+        """Hop by hop, and in each by group."""
+        groups = (hop.having(consequence) for hop in self.hops for consequence in Consequence)
+        return list(chain.from_iterable(groups))
 
     @property
     def stoppers(self) -> list[Concern]:
@@ -107,16 +121,9 @@ def plan_upgrade(
 ) -> Plan:
     notes = witnesses.notes
     move = notes.move(start, target, platform)
-    gained = move.gained[::-1]  # the newest first
-    in_series = notes.releases.in_series(target.version.series)
-    on_the_way = [
-        release for release in in_series if start.version < release.version <= target.version
-    ]
-    notices = dict.fromkeys([*notes.notices.later_about(on_the_way), *notes.notices.among(gained)])
-    listed_apart = [notice for notice in notices if not _is_about_upgrading(notice, notes)]
-    changes = [change for change in gained if _belongs_to_a_hop(change, notes)]
-
     stops = hops(notes, start, target)
+    way = list(_hops(witnesses, [start, *(stops or [target])], move, files))
+    newest_first = list(map(profiles_of(notes).sorted_batch, reversed(move.gained_batches)))
     regressions = notes.open_regressions(target, platform)
     return Plan(
         witnesses,
@@ -124,11 +131,11 @@ def plan_upgrade(
         target,
         platform,
         files,
-        hops=list(_hops(witnesses, [start, *(stops or [target])], changes, files)),
+        hops=way,
         has_path=stops is not None,
         move=move,
-        security=[change for change in gained if change.kind is Kind.SECURITY],
-        notices=listed_apart,
+        security=[fix for batch in newest_first for fix in batch.security],
+        notices=_notices_listed_apart(notes, start, target, newest_first),
         regressions=regressions,
         new_regressions=[
             fix for fix in regressions if not notes.judge.has_fault(fix, start, platform)
@@ -155,52 +162,39 @@ def warm_plans(witnesses: Witnesses, clusters: Iterable[Cluster]) -> None:
             plan_upgrade(witnesses, start, newest, None, files)
 
 
-def _belongs_to_a_hop(change: Change, notes: ProductNotes) -> bool:
-    return change not in notes.notices or _is_about_upgrading(change, notes)
-
-
-def _is_about_upgrading(notice: Change, notes: ProductNotes) -> bool:
-    """Whether a summary warns of something in its own release, and not in every one."""
-    is_in_summary = best_entry(notice).document_kind is DocumentKind.SUMMARY
-    return is_in_summary and not notes.notices.is_routine(notice)
+def _notices_listed_apart(
+    notes: ProductNotes, start: Release, target: Release, gained: Sequence[SortedBatch]
+) -> list[Change]:
+    in_series = notes.releases.in_series(target.version.series)
+    on_the_way = [
+        release for release in in_series if start.version < release.version <= target.version
+    ]
+    arriving = notes.notices.among([notice for batch in gained for notice in batch.notices])
+    notices = dict.fromkeys([*notes.notices.later_about(on_the_way), *arriving])
+    return [notice for notice in notices if not is_about_upgrading(notice, notes.notices)]
 
 
 def _hops(
-    witnesses: Witnesses,
-    stops: Sequence[Release],
-    changes: Sequence[Change],
-    files: Sequence[ConfigFile],
+    witnesses: Witnesses, stops: Sequence[Release], move: Move, files: Sequence[ConfigFile]
 ) -> Iterator[Hop]:
     notes, reference, source = witnesses.notes, witnesses.reference, witnesses.source
     settings = Settings(files, reference)
     files_given = frozenset(filter(settings.has_file, reference.config.files))
     labelled_files = tuple((file.label, file) for file in files)
     already_said: set[tuple[object, ...]] = set()
-    for start, end, arriving in zip(stops, stops[1:], _by_hop(changes, stops[1:]), strict=False):
+    for (start, end), batches in zip(pairwise(stops), _by_hop(notes, move, stops[1:]), strict=True):
         check = _check(notes, reference, labelled_files, start.version, end.version)
-        own = []
+        proven = []
         files_judged: frozenset[str] = frozenset()
         if check:
             files_judged = files_given
             own = [found for found in check.effects if _identity(found) not in already_said]
             already_said.update(map(_identity, own))
-
-        notable, routine = _notable_and_routine(arriving)
-        ends = (start.version, end.version)
-        concerns = _concerns(notes, source, reference, ends, notable, tuple(own), files_judged)
-        yield Hop(start, end, concerns, routine, check, all(map(source.knows, ends)))
-
-
-def _notable_and_routine(changes: Sequence[Change]) -> tuple[tuple[Change, ...], list[Change]]:
-    """Security fixes are in neither: the plan lists them apart."""
-    notable = []
-    routine = []
-    for change in changes:
-        if could_matter(change):
-            notable.append(change)
-        elif change.kind is not Kind.SECURITY:
-            routine.append(change)
-    return tuple(notable), routine
+            proven = [own_concern(found, reference) for found in own]
+        proven += _possible(reference, start.version, end.version, files_judged)
+        ranking = _ranking(witnesses, start.version, end.version, proven, batches)
+        is_source_known = source.knows(start.version) and source.knows(end.version)
+        yield Hop(start, end, ranking, batches, check, is_source_known)
 
 
 def _identity(found: SettingEffect) -> tuple[object, ...]:
@@ -221,34 +215,33 @@ def _check(
     return check_settings([file for _label, file in files], reference, end, start)
 
 
-@remembered
-def _concerns(
-    notes: ProductNotes,
-    source: SourceHistory,
-    reference: Reference,
-    ends: tuple[Version, Version],
-    changes: tuple[Change, ...],
-    own: tuple[SettingEffect, ...],
-    files_judged: frozenset[str],
-) -> list[Concern]:
-    start, end = ends
-    diff = with_api_versions(source.diff(start, end), notes.product)
-    proven = [own_concern(found, reference) for found in own]
-    proven += _possible(reference, start, end, files_judged)
-    proven += source_concerns(diff, notes.product)
+def _ranking(
+    witnesses: Witnesses,
+    start: Version,
+    end: Version,
+    about_settings: Sequence[Concern],
+    batches: Sequence[SortedBatch],
+) -> Ranking:
+    notes, source = witnesses.notes, witnesses.source
+    diff = source.diff(start, end)
+    proven = [*about_settings, *source_concerns(diff, notes.product)]
     if start.series != end.series:
         for text in notes.product.upgrade.every_series:
             proven.append(Concern(Consequence.NEEDS_ACTION, _STANDING_WEIGHT, StandingAdvice(text)))
-    return ranked(proven, changes, diff, profiles_of(notes), notes.product)
+    notable = list(chain.from_iterable(batch.notable for batch in batches))
+    names = set[str]().union(*(profile.concern.names for profile in notable))
+    name_changes = source.changes_to(names, start, end)
+    return ranked(proven, notable, diff, name_changes, profiles_of(notes), notes.product)
 
 
-def _by_hop(changes: Sequence[Change], ends: Sequence[Release]) -> list[list[Change]]:
+def _by_hop(notes: ProductNotes, move: Move, ends: Sequence[Release]) -> list[list[SortedBatch]]:
     """A change arrives with the first hop that reaches the series where it is first listed."""
-    by_hop: list[list[Change]] = [[] for _ in ends]
+    profiles = profiles_of(notes)
+    by_hop: list[list[SortedBatch]] = [[] for _ in ends]
     earlier_series = [end.version.series for end in ends[:-1]]
-    for change in changes:
-        series = change.first_entry.release.version.series
-        by_hop[bisect_left(earlier_series, series)].append(change)
+    for batch in reversed(move.gained_batches):
+        series = batch.changes[0].first_entry.release.version.series
+        by_hop[bisect_left(earlier_series, series)].append(profiles.sorted_batch(batch))
     return by_hop
 
 

@@ -5,9 +5,10 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import NamedTuple
 
 from store.model.facts import BareFact, FactKind, Name, is_present, settled_position
+from store.model.product import RestApi
 from store.model.versions import Version
 
 SHIPPED_KINDS = (
@@ -17,12 +18,14 @@ SHIPPED_KINDS = (
     FactKind.REQUIREMENT,
 )
 
+_ADDITIONS = frozenset((*SHIPPED_KINDS, FactKind.PLUGIN))
+# Looking a member up in its enum is slow, and thousands of facts are compared with these.
+_MESSAGE, _PLUGIN, _VARIABLE = FactKind.MESSAGE, FactKind.PLUGIN, FactKind.VARIABLE
 _TOKEN = re.compile(r"--[a-z][\w-]*|\w+(?:[./]\w+)*", re.I)
 _Identity = tuple[str, str, str, str]  # kind, scope, name and value
 
 
-@dataclass(frozen=True, slots=True)
-class DatedFact:
+class DatedFact(NamedTuple):
     """A fact that came or went, and the first release to show it."""
 
     name: Name
@@ -32,82 +35,93 @@ class DatedFact:
 
 @dataclass(frozen=True, slots=True)
 class SourceDiff:
-    """It is empty where the source was not read. Names are in lower case."""
+    """It is empty where the source was not read."""
 
-    added: Sequence[DatedFact] = ()
+    added: Sequence[DatedFact] = ()  # only plugins, and what is in the shipped files
     removed: Sequence[DatedFact] = ()
-    # Among them, the older release's units and packaging files.
-    old_scopes: frozenset[str] = frozenset()
-    old_names: frozenset[str] = frozenset()
-    new_names: frozenset[str] = frozenset()  # that only the newer release has
-    documented: frozenset[str] = frozenset()  # in the older release's manual
-    redocumented: frozenset[str] = frozenset()  # those of them whose paragraph changed
-    # Old names in new messages with which a program exits.
-    newly_fatal: frozenset[str] = frozenset()
+    old_files: Collection[str] = ()  # the older release's units and packaging files
+    # In lower case: the variables that are removed, if the older release's manual had them.
+    documented: Collection[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class NameChanges:
+    """What a move does to the names that were asked about, in lower case."""
+
+    old: set[str]
+    new: set[str]  # only the newer release has them
+    redocumented: set[str]  # their paragraph of the manual changed
+    newly_fatal: set[str]  # old names in new messages with which a program exits
 
 
 class _WordsByLifetime:
-    """Most facts share their lifetime with many others, so there are few sets to join."""
+    """Most facts share their lifetime with many others, so there are few lists to go through.
 
-    def __init__(self) -> None:
-        self._words: dict[int, set[str]] = defaultdict(set)
-        # Nearly every hop starts or ends at the latest release of a series.
-        self.at = lru_cache(maxsize=16)(self._at)
+    Releases are given as bit sets, like a lifetime.
+    """
+
+    def __init__(self, groups: Iterable[tuple[int, list[str]]] = ()) -> None:
+        self._words: dict[int, list[str]] = defaultdict(list, groups)
 
     def add(self, present: int, *words: str) -> None:
-        self._words[present].update(words)
+        self._words[present] += words
 
-    def gained(self, start: int, end: int) -> set[str]:
-        """The words of the facts that the end has and the start lacks."""
+    def found(self, among: set[str], in_any_of: int, but_not_in: int = 0) -> set[str]:
         found: set[str] = set()
+        if not among:
+            return found
         for present, words in self._words.items():
-            if is_present(present, end) and not is_present(present, start):
-                found |= words
+            if present & in_any_of and not present & but_not_in:
+                found.update(filter(among.__contains__, words))
         return found
-
-    def _at(self, position: int) -> frozenset[str]:
-        found: set[str] = set()
-        for present, words in self._words.items():
-            if is_present(present, position):
-                found |= words
-        return frozenset(found)
 
 
 class SourceHistory:
     """The facts that a plan needs, held so that any two releases compare in a millisecond or two.
 
     Its only messages are those with which a program exits. Only shipped files' facts have a detail.
+    `manual` has the lower-case names of the manual's paragraphs, by their run of releases.
     """
 
-    def __init__(self, releases: Sequence[Version], facts: Iterable[BareFact]) -> None:
+    def __init__(
+        self,
+        releases: Sequence[Version],
+        facts: Iterable[BareFact],
+        manual: Iterable[tuple[int, list[str]]],
+        api: RestApi,
+    ) -> None:
         self._releases = releases
-        self._names, self._scopes = _WordsByLifetime(), _WordsByLifetime()
-        self._documented, self._fatal = _WordsByLifetime(), _WordsByLifetime()
+        self._documented = _WordsByLifetime(manual)
+        self._fatal = _WordsByLifetime()
+        self._names: dict[str, int] = defaultdict(int)  # and the releases that have each
+        self._files: dict[str, int] = defaultdict(int)
+        self._by_lifetime: dict[int, list[BareFact]] = defaultdict(list)
         newest: dict[_Identity, BareFact] = {}
         present: dict[_Identity, int] = defaultdict(int)
         for fact in facts:
-            if fact.kind == FactKind.MANUAL:
-                self._documented.add(fact.present, fact.name.lower())
-                continue
             identity = (fact.kind, fact.scope.lower(), fact.name.lower(), fact.detail)
-            if fact.kind == FactKind.MESSAGE:
+            if fact.kind == _MESSAGE:
                 identity = (fact.kind, "", fact.name.lower(), "")  # it is not new for having moved
             newest[identity] = fact
             present[identity] |= fact.present
-        self._by_lifetime: dict[int, list[BareFact]] = defaultdict(list)
-        for identity, fact in newest.items():
-            self._add(fact, present[identity])
         self._settable = _settable(newest.values())
+        for identity, fact in newest.items():
+            self._add(fact, present[identity], api)
 
-    def _add(self, fact: BareFact, present: int) -> None:
-        if fact.kind == FactKind.MESSAGE:
-            self._fatal.add(present, *tokens_of(fact.name.lower()))
+    def _add(self, fact: BareFact, present: int, api: RestApi) -> None:
+        name = fact.name.lower()
+        if fact.kind == _MESSAGE:
+            self._fatal.add(present, *self._settable.intersection(tokens_of(name)))
             return
         self._by_lifetime[present].append(fact)
         if fact.kind in SHIPPED_KINDS:
-            self._scopes.add(present, fact.scope)
-        else:
-            self._names.add(present, fact.name.lower())
+            self._files[fact.scope] |= present
+            return
+        self._names[name] |= present
+        if fact.kind == _PLUGIN:
+            # A REST API's versions have plugins named after them, but notes give only the number.
+            for version in api.versions_in(name):
+                self._names[version] |= present
 
     @property
     def is_empty(self) -> bool:
@@ -120,36 +134,45 @@ class SourceHistory:
         start, end = self._position(older), self._position(newer)
         if start is None or end is None:
             return SourceDiff()
-        old_names, documented = self._names.at(start), self._documented.at(start)
-        return SourceDiff(
-            added=self._only_at(end, start, end),
-            removed=self._only_at(start, start, end),
-            old_scopes=self._scopes.at(start),
-            old_names=old_names,
-            new_names=self._names.at(end) - old_names,
-            documented=documented,
-            redocumented=documented & self._documented.gained(start, end),
-            newly_fatal=old_names & (self._fatal.gained(start, end) & self._settable),
-        )
-
-    def names_at(self, version: Version) -> frozenset[str]:
-        position = self._position(version)
-        if position is None:
-            return frozenset()
-        return self._names.at(position)
-
-    def _only_at(self, position: int, start: int, end: int) -> list[DatedFact]:
-        """The facts that just one of the two ends has: the one at `position`."""
-        found = []
+        added: list[DatedFact] = []
+        removed: list[DatedFact] = []
         for present, facts in self._by_lifetime.items():
-            differs = is_present(present, start) != is_present(present, end)
-            if not (differs and is_present(present, position)):
+            if is_present(present, start) == is_present(present, end):
                 continue
             since = self._releases[settled_position(present, start, end)]
-            for fact in facts:
-                found.append(DatedFact(Name(fact.kind, fact.name, fact.scope), fact.detail, since))
-        found.sort(key=lambda fact: (fact.name.kind, fact.name.scope, fact.name.name, fact.detail))
-        return found
+            if is_present(present, start):
+                removed += _dated(facts, since)
+            else:
+                added += _dated([fact for fact in facts if fact.kind in _ADDITIONS], since)
+        variables = {fact.name.name.lower() for fact in removed if fact.name.kind == _VARIABLE}
+        return SourceDiff(
+            sorted(added, key=_by_name),
+            sorted(removed, key=_by_name),
+            old_files={file for file, present in self._files.items() if is_present(present, start)},
+            documented=self._documented.found(variables, 1 << start),
+        )
+
+    def changes_to(self, names: set[str], older: Version, newer: Version) -> NameChanges:
+        start, end = self._bit_set([older]), self._bit_set([newer])
+        if not (start and end):
+            return NameChanges(set(), set(), set(), set())
+        old = self.names_in_any([older], names)
+        reworded = self._documented.found(names, end, but_not_in=start)
+        return NameChanges(
+            old,
+            new=self.names_in_any([newer], names - old),
+            redocumented=self._documented.found(reworded, start),
+            newly_fatal=self._fatal.found(old, end, but_not_in=start),
+        )
+
+    def names_in_any(self, versions: Iterable[Version], names: set[str]) -> set[str]:
+        """Those of the lower-case names that one of these releases has."""
+        releases = self._bit_set(versions)
+        return {name for name in self._names.keys() & names if self._names[name] & releases}
+
+    def _bit_set(self, versions: Iterable[Version]) -> int:
+        positions = set(map(self._position, versions))
+        return sum(1 << position for position in positions if position is not None)
 
     def _position(self, version: Version) -> int | None:
         """Of the release, or the last one before it in its series."""
@@ -164,9 +187,20 @@ def tokens_of(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def _settable(facts: Collection[BareFact]) -> set[str]:
+def _dated(facts: Iterable[BareFact], since: Version) -> list[DatedFact]:
+    return [DatedFact(Name(fact.kind, fact.name, fact.scope), fact.detail, since) for fact in facts]
+
+
+def _by_name(fact: DatedFact) -> tuple[str, str, str, str]:
+    return fact.name.kind, fact.name.scope, fact.name.name, fact.detail
+
+
+def _settable(facts: Iterable[BareFact]) -> set[str]:
     """The keys and flags, less the keys that hold many flags: to name one of those says little."""
-    scopes = [fact.scope for fact in facts if fact.kind == FactKind.SUBOPTION]
-    lists = {scope.rpartition(" ")[2].lower() for scope in scopes}
-    keys = {fact.name.lower() for fact in facts if fact.kind == FactKind.KEY}
-    return (keys - lists) | {fact.name.lower() for fact in facts if fact.kind == FactKind.FLAG}
+    by_kind: dict[str, list[BareFact]] = defaultdict(list)
+    for fact in facts:
+        by_kind[fact.kind].append(fact)
+    lists = {fact.scope.rpartition(" ")[2].lower() for fact in by_kind[FactKind.SUBOPTION]}
+    keys = {fact.name.lower() for fact in by_kind[FactKind.KEY]}
+    flags = {fact.name.lower() for fact in by_kind[FactKind.FLAG]}
+    return (keys - lists) | flags

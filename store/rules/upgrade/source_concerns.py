@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from store.model.facts import FactKind
 from store.model.product import Product
@@ -37,13 +36,6 @@ _PACKAGING_WEIGHTS = {
     FactKind.BUILD_OPTION: (0, 5),
     FactKind.REQUIREMENT: (4, 0),
 }
-
-
-def with_api_versions(diff: SourceDiff, product: Product) -> SourceDiff:
-    """A REST API's versions have plugins named after them, but notes give only the number."""
-    old = frozenset(product.api.versions_in(" ".join(diff.old_names)))
-    new = frozenset(product.api.versions_in(" ".join(diff.new_names)))
-    return replace(diff, old_names=diff.old_names | old, new_names=diff.new_names | (new - old))
 
 
 def source_concerns(diff: SourceDiff, product: Product) -> Iterator[Concern]:
@@ -97,7 +89,8 @@ def _removed_api_versions(diff: SourceDiff, product: Product) -> Iterator[Concer
         if fact.name.kind == FactKind.PLUGIN:
             gone |= dict.fromkeys(product.api.versions_in(fact.name.name), fact.since)
     # A version's code may only have moved to a plugin of another kind.
-    kept = {version for name in diff.new_names for version in product.api.versions_in(name)}
+    new_plugins = [fact.name.name for fact in diff.added if fact.name.kind == FactKind.PLUGIN]
+    kept = product.api.versions_in(" ".join(new_plugins))
     removals = {version: since for version, since in gone.items() if version not in kept}
     if removals:
         evidence = RemovedApi(tuple(sorted(removals.items())))
@@ -139,7 +132,7 @@ def _unit_lines(facts: Sequence[DatedFact], diff: SourceDiff) -> dict[str, list[
     for fact in facts:
         name = fact.name
         matters = name.kind == FactKind.UNIT_SETTING and name.name not in _HARMLESS_UNIT_KEYS
-        if matters and name.scope in diff.old_scopes:
+        if matters and name.scope in diff.old_files:
             by_unit[name.scope].append(fact)
     return by_unit
 
@@ -156,12 +149,14 @@ def _unit_line(fact: DatedFact, other_side: Sequence[DatedFact]) -> str:
 
 
 def _packaging_changes(diff: SourceDiff) -> Iterator[Concern]:
-    changed = {(fact.name.scope, fact.name.kind) for fact in (*diff.added, *diff.removed)}
+    all_added = [fact for fact in diff.added if fact.name.kind in _PACKAGING_WEIGHTS]
+    all_removed = [fact for fact in diff.removed if fact.name.kind in _PACKAGING_WEIGHTS]
+    changed = {(fact.name.scope, fact.name.kind) for fact in (*all_added, *all_removed)}
     for file, kind in sorted(changed):
-        if kind not in _PACKAGING_WEIGHTS or file not in diff.old_scopes:
+        if file not in diff.old_files:
             continue
-        added = _of_file(diff.added, file, kind)
-        removed = _of_file(diff.removed, file, kind)
+        added = _of_file(all_added, file, kind)
+        removed = _of_file(all_removed, file, kind)
         if kind == FactKind.REQUIREMENT:
             removed = []  # one that leaves the list has often only become optional
         if not (added or removed):

@@ -4,16 +4,13 @@ The evidence is where upstream filed the note, what kind of change it is, and wh
 something that the older release already has. benchmarks/plans.py measures the result.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from store.model.changes import BREAKING_KINDS, Change, DocumentKind, Entry, Kind
-from store.model.names import is_distinctive
+from store.model.changes import BREAKING_KINDS, RETIRING_KINDS, Change, DocumentKind, Kind
 from store.model.product import Product
 from store.model.upgrade_rules import Section
-from store.rules.notes import ProductNotes
-from store.rules.remembering import remembered
 from store.rules.upgrade.concerns import Concern, Consequence
-from store.rules.upgrade.source import SourceDiff, tokens_of
+from store.rules.upgrade.source import NameChanges
 
 _KIND_WEIGHTS = {
     Kind.NOTICE: 6,
@@ -50,6 +47,7 @@ _TELLS_WHAT_TO_DO = 1.5
 _RESTRICTS = 1.5
 _INNER_WORKINGS = -1.5
 
+_ENDING_KINDS = (Kind.REMOVED, Kind.RENAMED)
 _STOPPING_WORDS = frozenset(("fatal", "refuse", "refuses"))
 _RESTRICTING_WORDS = _STOPPING_WORDS.union(
     ("reject", "rejects", "rejected", "deny", "disallow", "validate", "enforce", "limit"),
@@ -64,96 +62,68 @@ _INNER_WORDS = frozenset[str]().union(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Profile:
+class Profile(NamedTuple):
     """What a note says of itself, whatever the move."""
 
-    weight: float
-    consequence: Consequence
+    change: Change
+    concern: Concern  # as long as the source adds nothing
     section: Section | None
     is_major: bool  # it came with a new series
     is_for_users: bool  # it names a command or flag that they type
-    words: frozenset[str]  # in lower case, like the rest
-    names: frozenset[str]  # the words that look like names of things
-    parts: frozenset[str]
+    may_announce: bool  # that something is gone, or works otherwise
+    words: tuple[str, ...]  # in lower case. A tuple takes a fifth of a set's memory.
 
 
-class Profiles:
-    """Made when first needed, and then kept: a long plan has thousands of notes."""
+def profile_of(
+    change: Change,
+    section: Section | None,
+    words: set[str],
+    names: frozenset[str],
+    parts: frozenset[str],
+    product: Product,
+) -> Profile:
+    topics = product.upgrade.topics
+    is_major = any(entry.release.version.opens_series for entry in change.entries)
+    has_flag = any(name.startswith("--") for name in names)
+    is_for_users = bool(words & topics.users) or section is Section.COMMANDS or has_flag
+    consequence = _consequence(change, section, words, is_for_users, product)
 
-    def __init__(self, product: Product) -> None:
-        self._product = product
-        self._components = frozenset(name.lower() for name in product.components)
-        self._known: dict[Change, Profile] = {}
+    weight = _KIND_WEIGHTS.get(change.kind, 0) + _BREAKS * change.breaks
+    weight += _weight_of_words(change, section, words)
+    if section:
+        weight += _SECTION_WEIGHTS[section]
+    elif not is_major:
+        weight += _IN_MAINTENANCE_RELEASE
+    if consequence is Consequence.SCRIPTS:
+        weight += _ONLY_FOR_PROGRAMS
+    elif is_for_users and section is not Section.HIGHLIGHTS:
+        weight += _FOR_USERS
+    elif words & topics.installation:
+        weight += _ABOUT_INSTALLATION
+    concern = Concern(consequence, weight, None, change, names, parts)
+    may_announce = change.breaks or change.kind in RETIRING_KINDS
+    return Profile(change, concern, section, is_major, is_for_users, may_announce, tuple(words))
 
-    def of(self, change: Change) -> Profile:
-        profile = self._known.get(change)
-        if profile is None:
-            profile = self._known[change] = self._profile(change)
-        return profile
 
-    def _profile(self, change: Change) -> Profile:
-        entry = best_entry(change)
-        tokens = tokens_of(f"{entry.scope} {entry.text}")
-        words = {token.lower() for token in tokens}
-        names = frozenset(token.lower() for token in tokens if is_distinctive(token))
-        words.update(part for name in names for part in name.split("/"))
-        api_versions = self._product.api.versions_in(entry.text)
-        words.update(api_versions)
-        names |= frozenset(api_versions)
-        section = self._section(entry)
-        topics = self._product.upgrade.topics
-        is_major = any(listing.release.version.opens_series for listing in change.entries)
-        has_flag = any(name.startswith("--") for name in names)
-        is_for_users = bool(words & topics.users) or section is Section.COMMANDS or has_flag
-        consequence = self._consequence(change, section, words, is_for_users)
-
-        weight = _KIND_WEIGHTS.get(change.kind, 0) + _BREAKS * change.breaks
-        weight += _weight_of_words(change, section, words)
-        if section:
-            weight += _SECTION_WEIGHTS[section]
-        elif not is_major:
-            weight += _IN_MAINTENANCE_RELEASE
-        if consequence is Consequence.SCRIPTS:
-            weight += _ONLY_FOR_PROGRAMS
-        elif is_for_users and section is not Section.HIGHLIGHTS:
-            weight += _FOR_USERS
-        elif words & topics.installation:
-            weight += _ABOUT_INSTALLATION
-        parts = self._components & words
-        return Profile(
-            weight, consequence, section, is_major, is_for_users, frozenset(words), names, parts
-        )
-
-    def _section(self, entry: Entry) -> Section | None:
-        if entry.document_kind is not DocumentKind.SUMMARY:
-            return None
-        heading = entry.heading.lower()
-        for section, words in self._product.upgrade.sections.items():
-            if any(word in heading for word in words):
-                return section
-        return Section.INTERFACES
-
-    def _consequence(
-        self, change: Change, section: Section | None, words: set[str], is_for_users: bool
-    ) -> Consequence:
-        product = self._product
-        topics = product.upgrade.topics
-        daemons = {product.api.server, *product.upgrade.parts}
-        if change.breaks and words & _STOPPING_WORDS and not is_for_users:
-            return Consequence.STOPS
-        is_about_installing = section is Section.PACKAGING or words & topics.installation
-        if change.kind is Kind.NOTICE or is_about_installing:
-            return Consequence.NEEDS_ACTION
-        if change.document_kind is DocumentKind.API or words & topics.scripts:
-            return Consequence.SCRIPTS
-        if section is Section.INTERFACES:
-            return Consequence.SCRIPTS
-        if is_for_users:
-            return Consequence.USERS_NOTICE
-        if section or words & daemons or not topics.users or change.kind in BREAKING_KINDS:
-            return Consequence.NEEDS_ACTION
+def _consequence(
+    change: Change, section: Section | None, words: set[str], is_for_users: bool, product: Product
+) -> Consequence:
+    topics = product.upgrade.topics
+    if change.breaks and words & _STOPPING_WORDS and not is_for_users:
+        return Consequence.STOPS
+    is_about_installing = section is Section.PACKAGING or words & topics.installation
+    if change.kind is Kind.NOTICE or is_about_installing:
+        return Consequence.NEEDS_ACTION
+    if change.document_kind is DocumentKind.API or words & topics.scripts:
+        return Consequence.SCRIPTS
+    if section is Section.INTERFACES:
+        return Consequence.SCRIPTS
+    if is_for_users:
         return Consequence.USERS_NOTICE
+    daemons = {product.api.server, *product.upgrade.parts}
+    if section or words & daemons or not topics.users or change.kind in BREAKING_KINDS:
+        return Consequence.NEEDS_ACTION
+    return Consequence.USERS_NOTICE
 
 
 def _weight_of_words(change: Change, section: Section | None, words: set[str]) -> float:
@@ -166,45 +136,22 @@ def _weight_of_words(change: Change, section: Section | None, words: set[str]) -
     return 0
 
 
-@remembered
-def profiles_of(notes: ProductNotes) -> Profiles:
-    return Profiles(notes.product)
-
-
-def best_entry(change: Change) -> Entry:
-    """The summary's wording, if it has the change: it is written for those who upgrade."""
-    for entry in change.entries:
-        if entry.document_kind is DocumentKind.SUMMARY:
-            return entry
-    return change.first_entry
-
-
-def could_matter(change: Change) -> bool:
-    """False for the bulk of any move: fixes and small additions, which only the full list has."""
-    if change.kind is Kind.SECURITY:
-        return False
-    if change.breaks or change.is_in_summary:
-        return True
-    return (
-        change.kind not in (Kind.FIX, Kind.ADDED) and change.document_kind is not DocumentKind.API
-    )
-
-
-def note_concern(change: Change, profile: Profile, diff: SourceDiff) -> Concern:
+def note_concern(profile: Profile, source: NameChanges) -> Concern:
     """With what the source says of the things that the note names."""
-    weight, consequence, names = profile.weight, profile.consequence, profile.names
-    names_old_thing = not names.isdisjoint(diff.old_names)
+    change = profile.change
+    consequence, weight, _, _, names, parts = profile.concern
+    names_old_thing = not names.isdisjoint(source.old)
     # That a change touches something in use is news only where its kind does not say so already.
-    if not names.isdisjoint(diff.redocumented) and change.kind not in (Kind.REMOVED, Kind.RENAMED):
+    if not names.isdisjoint(source.redocumented) and change.kind not in _ENDING_KINDS:
         weight += _NAMES_REDOCUMENTED_THING
     elif names_old_thing:
         weight += _NAMES_OLD_THING
-    if change.kind not in BREAKING_KINDS and not names.isdisjoint(diff.new_names):
+    if not names.isdisjoint(source.new) and change.kind not in BREAKING_KINDS:
         weight += _NAMES_NEW_THING
-    elif profile.words & _REFUSING_WORDS and not names.isdisjoint(diff.newly_fatal):
+    elif not names.isdisjoint(source.newly_fatal) and _REFUSING_WORDS.intersection(profile.words):
         weight += _NAMES_NEWLY_FATAL_THING
         if change.kind is Kind.CHANGED and profile.is_major and not profile.is_for_users:
             consequence = Consequence.STOPS
-    if consequence is Consequence.USERS_NOTICE and not profile.is_for_users and names_old_thing:
+    if names_old_thing and not profile.is_for_users and consequence is Consequence.USERS_NOTICE:
         consequence = Consequence.NEEDS_ACTION
-    return Concern(consequence, weight, None, change, names, profile.parts)
+    return Concern(consequence, weight, None, change, names, parts)

@@ -91,6 +91,12 @@ def lines(concerns):
     return [line_text(concern_line(concern)) for concern in concerns]
 
 
+def groups_of(plan):
+    """Each line, with the group that it stands in."""
+    (hop,) = plan.hops
+    return [(line, group) for group in Consequence for line in lines(hop.having(group))]
+
+
 @pytest.fixture(scope="module")
 def plan(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plan")
@@ -143,8 +149,8 @@ def plan(tmp_path_factory):
     ],
 )
 def test_each_thing_stands_under_its_consequence(plan, words, consequence):
-    (found,) = (concern for concern in plan.concerns if words in line_text(concern_line(concern)))
-    assert found.consequence is consequence
+    (found,) = (group for line, group in groups_of(plan) if words in line)
+    assert found is consequence
 
 
 @pytest.mark.parametrize("words", ["slurmdbd.service", "libother", "v0.0.61"])
@@ -179,7 +185,7 @@ def test_the_short_lists_are_capped_and_the_overflow_is_kept(store):
     removals = [f"Remove the --{'x' * n}-mode option of tool{n}." for n in range(1, 61)]
     load(store, news({"31.05.0": removals, "30.11.0": ["Fix a leak."]}))
     (hop,) = plan_of(store, "30.11.0", "31.05.0").hops
-    short = [concern for concern in hop.concerns if concern.consequence <= Consequence.USERS_NOTICE]
+    short = hop.short_lists
     assert len(short) == MOST_LINES
     assert {concern.change.text for concern in short + hop.smaller_risks if concern.change} == set(
         removals
@@ -202,10 +208,7 @@ def test_the_short_lists_are_capped_and_the_overflow_is_kept(store):
 def test_what_upstream_singles_out_outranks_the_full_list_in_either_layout(store, name, summary):
     load(store, news({"31.05.0": ["Idle nodes are counted afresh."], "30.11.0": ["Fix a leak."]}))
     load(store, summary.format("Queues are walked from the back."), name, "slurm")
-    placed = {
-        concern.change.text: concern.consequence
-        for concern in plan_of(store, "30.11.0", "31.05.0").concerns
-        if concern.change
-    }
+    groups = groups_of(plan_of(store, "30.11.0", "31.05.0"))
+    placed = {line.partition(" (")[0]: group for line, group in groups}
     assert placed["Queues are walked from the back."] is Consequence.NEEDS_ACTION
     assert placed["Idle nodes are counted afresh."] is Consequence.OTHER

@@ -1,0 +1,138 @@
+"""The changes that differ between two releases.
+
+Changes with the same listings and commits come and go together. A product has about a thousand
+such batches, however many changes it has, so a move is worked out on the batches.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from store.model.changes import Change
+from store.model.releases import Release
+from store.rules.presence import Basis, Judge
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Changes for which one verdict serves."""
+
+    changes: Sequence[Change]
+
+    @cached_property
+    def breaking(self) -> "Batch":
+        return Batch([change for change in self.changes if change.breaks])
+
+
+@dataclass(frozen=True)
+class Move:
+    """A move across series can lose as well as gain."""
+
+    gained_batches: Sequence[Batch]
+    lost: list[Change]
+    # The notes cannot tell whether the target has these, which the start has or may have.
+    maybe_lost: list[Change]
+    # The start has these, and the target's series never took their commits.
+    # Most were not needed there.
+    not_found: list[Change]
+
+    @cached_property
+    def gained(self) -> list[Change]:
+        return _changes_of(self.gained_batches)
+
+
+class Contents(NamedTuple):
+    """What one release has, as sets of batches: bit N stands for batch N."""
+
+    has: int
+    lacks: int
+    unknown: int
+    not_found: int  # those of the unknown whose commits its series never took
+
+
+class Batches:
+    def __init__(self, changes: Iterable[Change], judge: Judge) -> None:
+        self._judge = judge
+        by_evidence = defaultdict(list)
+        for change in changes:
+            # Equal releases and ancestries are one object, and identity hashes faster.
+            evidence = [id(change.shipped), id(change.reverted), bool(change.reverted_by)]
+            for entry in change.entries:
+                evidence += (id(entry.release), entry.doubtful)
+            by_evidence[tuple(evidence)].append(change)
+        self.all = [Batch(alike) for alike in by_evidence.values()]
+        self._known_contents: dict[tuple[Release, str | None], Contents] = {}
+
+    def move(self, start: Release, target: Release, platforms: Sequence[str | None]) -> Move:
+        """What the move means on any of the platforms."""
+        gained = lost = maybe_lost = maybe_gained = 0
+        for platform in platforms:
+            before, after = self._contents(start, platform), self._contents(target, platform)
+            gained |= after.has & ~before.has
+            lost |= before.has & after.lacks
+            maybe_lost |= before.has & after.unknown
+            maybe_gained |= before.lacks & after.unknown
+        at_start = self._contents(start, platforms[0]).has
+        not_found = self._contents(target, platforms[0]).not_found
+
+        # Upstream took a reverted change out on purpose, so going without it is no loss.
+        undecided = ~gained & ~self._reverted_in(target)
+        lost &= undecided
+        undecided &= ~lost
+        not_found &= undecided
+        undecided &= ~not_found
+        maybe_lost &= undecided
+        maybe_gained &= undecided & ~maybe_lost
+
+        gained_batches = []
+        for number in _members(gained | maybe_gained):
+            batch = self.all[number]
+            if maybe_gained >> number & 1:
+                # It probably arrives, and leaving it out could hide something that breaks.
+                batch = batch.breaking
+            if batch.changes:
+                gained_batches.append(batch)
+        return Move(
+            gained_batches,
+            lost=self._changes_in(lost),
+            maybe_lost=self._changes_in(maybe_lost),
+            not_found=self._changes_in(not_found & at_start),
+        )
+
+    def _contents(self, release: Release, platform: str | None) -> Contents:
+        """It takes a few hundred bytes, so every release that was asked about is kept."""
+        if known := self._known_contents.get((release, platform)):
+            return known
+        by_verdict = {True: 0, False: 0, None: 0}
+        not_found = 0
+        for number, batch in enumerate(self.all):
+            presence = self._judge.presence(batch.changes[0], release, platform)
+            by_verdict[presence.has] |= 1 << number
+            if presence.has is None and presence.basis is Basis.NOT_FOUND:
+                not_found |= 1 << number
+        contents = Contents(by_verdict[True], by_verdict[False], by_verdict[None], not_found)
+        self._known_contents[release, platform] = contents
+        return contents
+
+    def _reverted_in(self, release: Release) -> int:
+        reverted = 0
+        for number, batch in enumerate(self.all):
+            revert = batch.changes[0].reverted
+            if revert and revert.contains(release.version):
+                reverted |= 1 << number
+        return reverted
+
+    def _changes_in(self, bit_set: int) -> list[Change]:
+        return _changes_of(self.all[number] for number in _members(bit_set))
+
+
+def _members(bit_set: int) -> list[int]:
+    lowest_first = reversed(f"{bit_set:b}")
+    return [number for number, bit in enumerate(lowest_first) if bit == "1"]
+
+
+def _changes_of(batches: Iterable[Batch]) -> list[Change]:
+    return list(chain.from_iterable(batch.changes for batch in batches))
