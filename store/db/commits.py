@@ -2,7 +2,7 @@
 
 import datetime
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,6 +12,7 @@ from store.db import commit_subjects
 from store.db.database import Database
 from store.db.rows import Row, fts_string, insert_rows
 from store.model.ancestry import Ancestry
+from store.model.changes import Change
 from store.model.commits import Commit
 from store.model.product import Product
 from store.rules.references import commit_tickets
@@ -25,8 +26,9 @@ class CommitRows:
     tickets: list[Row]
 
 
-def rows_for(product: Product, commits: Sequence[Commit]) -> CommitRows:
-    needs_body = _linkable_families(commits)
+def rows_for(product: Product, commits: Sequence[Commit], changes: Iterable[Change]) -> CommitRows:
+    """Bodies are large, so only those are kept that reading the notes again will need."""
+    needs_body = _linkable_families(commits, changes)
     rows = CommitRows([], [])
     for commit in sorted(commits, key=lambda commit: commit.sha):
         rows.commits.append(_row(product, commit, keep_body=commit.family in needs_body))
@@ -42,9 +44,10 @@ def write(db: Tables, product: str, rows: CommitRows) -> None:
     commit_subjects.index_subjects(db, product)
 
 
-def _linkable_families(commits: Sequence[Commit]) -> set[str]:
-    described = {sha for commit in commits for sha in commit.describes}
-    return {commit.family for commit in commits if commit.notes or commit.sha in described}
+def _linkable_families(commits: Sequence[Commit], changes: Iterable[Change]) -> set[str]:
+    linked = {sha for change in changes for sha in change.commits}
+    linked |= {sha for commit in commits for sha in commit.describes}
+    return {commit.family for commit in commits if commit.notes or commit.sha in linked}
 
 
 def _row(product: Product, commit: Commit, *, keep_body: bool) -> Row:

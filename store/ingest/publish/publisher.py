@@ -15,7 +15,7 @@ from store.ingest.formats.document import Document
 from store.ingest.publish.assemble import assemble
 from store.ingest.publish.copies import ReadDocument, merge_copies
 from store.ingest.publish.corrections import Correction, Sent, corrections_among
-from store.model.changes import Source
+from store.model.changes import Change, Source
 from store.model.commits import Commit
 from store.model.digests import LateEntry
 from store.model.documents import DocumentInfo, Progress, RawDocument, fingerprint
@@ -93,12 +93,14 @@ def publish(
     document_rows = [
         documents.row_for(name, arrival.raw, now, synced=synced) for arrival in arrivals
     ]
-    commit_rows = None
-    if history:
-        commit_rows = commits.rows_for(product, history.commits)
+    changes: Sequence[Change] = ()
     note_rows = {}
     if notes:
+        changes = notes.changes
         note_rows = stored_notes.rows_for(notes, reader_of(product))
+    commit_rows = None
+    if history:
+        commit_rows = commits.rows_for(product, history.commits, changes)
     with store.database.writing() as db:
         documents.write(db, name, document_rows, [*dropped, *replaced])
         if history and commit_rows:

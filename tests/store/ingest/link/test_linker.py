@@ -208,6 +208,16 @@ def test_when_git_and_the_notes_disagree_the_link_is_dropped(store, tmp_path):
     assert change_saying(notes, words).commits == ()
 
 
+def test_a_commit_that_was_found_by_its_subject_keeps_its_ticket_after_an_ingest(store, tmp_path):
+    repo = Upstream(tmp_path / "slurm")
+    repo.code("sort", f"{BY_SUBJECT}\n\nTicket: 4711", "2030-04-01")
+    filler = [f"Tidy part {number}." for number in range(9)]
+    repo.release("30.05.0", "2030-05-01", {"30.05.0": [BY_SUBJECT, *filler]})
+    loading.sync(store, "slurm", str(repo.path))
+    load(store, news({"2.4.1": ["Fix lost state."]}))
+    assert change_saying(store.library().products["slurm"], BY_SUBJECT).tickets == ("4711",)
+
+
 def test_commits_stored_before_write_ups_were_followed_serve_until_the_next_sync(store, upstream):
     loading.sync(store, "slurm", str(upstream.path))
     with store.database.writing() as db:
