@@ -67,7 +67,8 @@ _BUILD = frozenset(("build", "build system"))
 _WARNING = Cues(
     (
         "install mandatory",
-        r"\bdo not install\b.{0,30}\d\.\d|^mandatory (?:service|update|upgrade|fix)",
+        r"\bdo not install\b(?:.{0,30}\d\.\d| this (?:release|version|update)\b)"
+        r"|^mandatory (?:service|update|upgrade|fix)",
     )
 )
 _URGENT = re.compile(r"do not install|mandatory", re.I)

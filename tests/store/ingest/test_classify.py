@@ -68,6 +68,8 @@ def entry(text, version="31.05.0", scope="", heading="", api=None):
         ("sinfo - Change the default width from 8 to 12.", Kind.DEFAULT),
         ("Add a FrobLevel option, which is 3 by default.", Kind.ADDED),
         ("Do not install 5.2.1 on a shared file system.", Kind.NOTICE),
+        ("Do not install this release: it loses state.", Kind.NOTICE),
+        ("Do not install this header, which is private.", Kind.CHANGED),
         ("", Kind.CHANGED),
     ],
 )
