@@ -55,7 +55,7 @@ class _Tables:
             structs=self._by_short_name(FactKind.STRUCT_TAG),
             lists=self._rows.scopes(product.name, FactKind.SUBOPTION),
             main_file=next(iter(product.config.files), ""),
-            filler=FILLER | LIFETIME_WORDS | {product.name},
+            filler=FILLER | LIFETIME_WORDS | product.own_words,
         )
 
     def _by_short_name(self, *kinds: str) -> dict[str, list[Fact]]:

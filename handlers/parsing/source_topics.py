@@ -103,7 +103,7 @@ def _without_line(topic: str, message: Message | None) -> str:
 
 
 def _other_words(asked: str, names: tuple[Name, ...], product: Product) -> list[str]:
-    named = {product.name, *product.aliases, *product.config.files}
+    named = {*product.own_words, *product.aliases, *product.config.files}
     named |= {component for component in product.components if "_" not in component}
     for name in names:
         spelling = name.name.lower()

@@ -99,7 +99,7 @@ def _state(
 
 def _series_between(notes: ProductNotes, change: Change, target: Target) -> int:
     low, high = sorted((change.first_entry.release.version.series, target.version.series))
-    return sum(low < series <= high for series in notes.releases.series())
+    return notes.releases.series_between(low, high)
 
 
 def _where(notes: ProductNotes, change: Change) -> str:

@@ -157,6 +157,11 @@ class Product(CatalogTable):
     tag_dates: dict[str, datetime.date] = {}
     tag_dates_as_of: datetime.date | None = None
 
+    @property
+    def own_words(self) -> set[str]:
+        """What stands for the product as a whole in a question about its source."""
+        return {self.name, f"lib{self.name}"}
+
     def version(self, text: str) -> Version | None:
         """Read a version. One of a renamed series keeps its label, and sorts where it belongs."""
         version = parse_version(text)

@@ -68,6 +68,10 @@ class Releases:
         """Those that have a final release, oldest first."""
         return self._series
 
+    def series_between(self, older: Series, newer: Series) -> int:
+        """How many series came after the older one, up to and including the newer."""
+        return sum(older < series <= newer for series in self._series)
+
     def in_series(self, series: Series, platform: str | None = None) -> Sequence[Release]:
         return _on_platform(platform, self._by_series.get(series, ()))
 

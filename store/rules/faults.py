@@ -46,6 +46,4 @@ def may_have_fault(notes: ProductNotes, change: Change, release: Release) -> boo
         return True
     # An old series' fix that was reverted, or cannot be traced, has long since been replaced.
     newest_listing = max(entry.release.version.series for entry in change.entries)
-    known_series = notes.releases.series()
-    series_since = sum(newest_listing < series <= release.version.series for series in known_series)
-    return series_since <= 1
+    return notes.releases.series_between(newest_listing, release.version.series) <= 1

@@ -149,7 +149,7 @@ def _takes_away(event: Event, name: str) -> bool:
 
 
 def _is_generated(event: Event) -> bool:
-    return any(entry.api and entry.api.generated for entry in event.entries)
+    return any(entry.is_generated for entry in event.entries)
 
 
 def _event_line(event: Event) -> Line:

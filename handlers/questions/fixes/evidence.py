@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from handlers.model.answer import Block, Code, Line, Link, Listing, Quote, Span, note, say
 from handlers.questions.fixes.commits import is_commit
-from handlers.text.wording import change_line, dated, dotted, entry_words, listed, release_label
+from handlers.text.wording import (
+    change_line,
+    dated,
+    dotted,
+    entry_words,
+    linked,
+    listed,
+    release_label,
+)
 from store.model.changes import Change, Kind
 from store.model.releases import Release
 from store.rules.notes import ProductNotes
@@ -71,16 +79,10 @@ def reference_links(
     numbered = [ticket for ticket in tickets if ticket.isdigit()]
     for ticket in numbered[:2]:
         url = (links.ticket or "").replace("{ticket}", ticket)
-        yield _link_or_label(f"ticket {ticket}", url)
+        yield linked(f"ticket {ticket}", url)
     for commit in commits[:1]:
         url = (links.commit or "").replace("{commit}", commit)
-        yield _link_or_label(f"commit {commit[:10]}", url)
-
-
-def _link_or_label(label: str, url: str) -> Span:
-    if url:
-        return Link(label, url)
-    return label
+        yield linked(f"commit {commit[:10]}", url)
 
 
 def reason(notes: ProductNotes, change: Change, release: Release, presence: Presence) -> Line:

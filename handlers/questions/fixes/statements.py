@@ -159,4 +159,4 @@ def _series_since(notes: ProductNotes, change: Change, target: Target) -> int:
     if notes.product.linear:
         return 0
     born = change.first_entry.release.version.series
-    return sum(born < series <= target.version.series for series in notes.releases.series())
+    return notes.releases.series_between(born, target.version.series)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Commits and links hold no cycles, and rescanning them all took a tenth of a sync."""
+    """Commits and links hold no cycles, and rescanning them would take a tenth of a sync."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -6,7 +6,7 @@ _LIFETIME = """
     code column command compile compiles compiling current daemon date declare declared declares
     defined defunct deprecated disappear disappeared documented drop dropped earliest enough exactly
     exist existed exists far file find first flag gain gained go gone got header headers instead
-    landed last later latest libslurm longer lose lost many minimum missing more name new newer
+    landed last later latest longer lose lost many minimum missing more name new newer
     newest no not ok okay old older oldest out output pending present prototype public range recent
     recognise recognised recognize recognized rely removal remove removed removes rename renamed
     replace replaced replacement replaces require required requires rid right run running runs set
