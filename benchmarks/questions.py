@@ -27,8 +27,8 @@ from handlers.parsing.weights import (
     Weights,
     feature_ids,
     feature_values,
-    known_places,
 )
+from store.search.arrays import known_places
 
 Example = tuple[set[str], str]
 

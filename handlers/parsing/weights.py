@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from store.search.arrays import Floats, Ints
+from store.search.arrays import Floats, Ints, known_places
 
 FILE = Path(__file__).with_suffix(".npz")
 UNIT = 0.02  # weights and rarities are stored as whole numbers of this
@@ -57,13 +57,6 @@ def feature_ids(features: Iterable[str]) -> Ints:
     """A number for each, which is odd for a phrase. Numbers load at once, and names would not."""
     ids = {crc32(name.encode(errors="replace")) & ~1 | (" " in name) for name in features}
     return np.fromiter(ids, np.uint32, len(ids))
-
-
-def known_places(features: Ints, ids: Ints) -> Ints:
-    """Where those of the ids stand that are among the features."""
-    places = features.searchsorted(ids)
-    known: Ints = places[features.take(places, mode="clip") == ids]
-    return known
 
 
 def feature_values(ids: Ints, rarities: Ints) -> Floats:

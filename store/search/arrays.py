@@ -1,4 +1,4 @@
-"""Names for the kinds of array that search works with."""
+"""The kinds of array that search works with, and two things to do with them."""
 
 from typing import Any
 
@@ -12,9 +12,11 @@ Floats = NDArray[np.floating[Any]]
 
 def starts_of(sizes: Ints) -> Ints:
     """Where each of several runs begins, when they are laid end to end."""
-    return np.cumsum(sizes) - sizes
+    return sizes.cumsum() - sizes
 
 
-def row_counts(table: Bools) -> Ints:
-    # Counting along an axis is many times slower than this loop.
-    return np.array([np.count_nonzero(row) for row in table], int)
+def known_places(known: Ints, numbers: Ints) -> Ints:
+    """Where those of the numbers stand that are among the known ones, which are in order."""
+    places = known.searchsorted(numbers)
+    found: Ints = places[known.take(places, mode="clip") == numbers]
+    return found

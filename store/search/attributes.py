@@ -1,7 +1,7 @@
 """What ranking knows of every change, whatever the question: an array for each attribute."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from store.model.versions import Version
 from store.rules.notes import ProductNotes
 from store.search.arrays import Bools, Ints
 
-_KIND_NUMBERS = {kind: number for number, kind in enumerate(Kind)}
+_KIND_BITS = {kind: 1 << number for number, kind in enumerate(Kind)}
 
 
 class Timeline:
@@ -65,7 +65,7 @@ class Attributes:
             self.recency[rows] = (self.series[rows] + 1) / len(timeline.series)
             self.opens_series[rows] = opens_series[timeline.first_listed]
 
-        self._kinds = np.array([_KIND_NUMBERS[change.kind] for change in changes])
+        self._kinds = np.array([_KIND_BITS[change.kind] for change in changes], np.uint16)
         self.breaks = np.array([change.breaks for change in changes])
         in_change_list = [change.document_kind is DocumentKind.CHANGES for change in changes]
         self.in_change_list = np.array(in_change_list)
@@ -76,14 +76,16 @@ class Attributes:
         self.prominence = prominence.astype(np.float32)
 
     def is_of_kind(self, rows: Ints, *kinds: Kind) -> Bools:
-        wanted = np.zeros(len(_KIND_NUMBERS), bool)
-        wanted[[_KIND_NUMBERS[kind] for kind in kinds]] = True
-        matches: Bools = wanted[self._kinds[rows]]
+        wanted = sum(_KIND_BITS[kind] for kind in kinds)
+        matches: Bools = self._kinds.take(rows) & wanted != 0
         return matches
 
-    def of_products(self, names: frozenset[str]) -> Bools:
-        """By row: whether it belongs to one of these."""
-        belongs = np.zeros(self.size, bool)
-        for name in names.intersection(self.rows_of):
-            belongs[self.rows_of[name]] = True
-        return belongs
+    def is_of_product(self, rows: Ints, names: Collection[str]) -> Bools:
+        is_wanted = np.array([name in names for name in self.rows_of])
+        return is_wanted.take(self.product.take(rows))
+
+    def first_series(self, rows: Ints) -> Ints:
+        """By product: the number of the first series that any of these rows is of."""
+        first = np.full(len(self.notes), len(self.series))
+        np.minimum.at(first, self.product.take(rows), self.series.take(rows))
+        return first

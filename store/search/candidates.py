@@ -1,6 +1,7 @@
 """The changes that are worth ranking for one question, and how they match it."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -11,10 +12,11 @@ from store.search.attributes import Attributes
 from store.search.corpus import Corpus
 from store.search.index import Field
 from store.search.matching import Occurrences, closeness
+from store.search.postings import ALIKE, EXACT, Postings
 from store.search.query import SearchQuery
 from store.search.topic import Topic
-from store.search.vocabulary import Phrasing
-from store.search.words import stems
+from store.search.vocabulary import Phrasing, Term
+from store.search.words import Phrase, stems
 
 _MOST = 100
 _MOST_LATER = 30  # of those that came after a release that is asked about
@@ -23,6 +25,11 @@ _CONTEXT_WORTH = 0.7
 _INDIRECT_WORTH = 0.7  # of a word that is only near one of the entry's, or only in a commit message
 _QUOTATION_EXPLAINS = 0.5  # at least this share of its entry
 _PIECE_OF_VERSION = re.compile(r"\d|(?:rc|pre)\d")
+# By mark.
+_EXACT_IN_ENTRY, _ALIKE_IN_ENTRY = (
+    np.maximum(has[Field.TEXT], has[Field.CONTEXT] * np.float32(_CONTEXT_WORTH))
+    for has in (EXACT, ALIKE)
+)
 
 
 class Candidates:
@@ -35,30 +42,34 @@ class Candidates:
         query: SearchQuery,
         topic: Topic,
         phrasing: Phrasing,
+        postings_of: Callable[[Term], Postings],
     ) -> None:
         self.corpus = corpus
         self.attributes = attributes
         self.query = query
         self.topic = topic
         self.phrasing = phrasing
-        self.found = Occurrences(corpus, attributes, phrasing.terms)
-        self.identifiers = corpus.find(phrasing.identifiers)  # by identifier, field and row
+        terms = phrasing.terms
+        self.found = Occurrences(corpus, terms, list(map(postings_of, terms)))
         self.rows = self._choose_rows()
-        self.changes: list[Change] = [corpus.changes[row] for row in self.rows.tolist()]
+        rows = self.rows.tolist()
+        self.changes: list[Change] = list(map(corpus.changes.__getitem__, rows))
+        self.texts: list[str] = list(map(corpus.texts.__getitem__, rows))  # in lower case
 
-        exact = self.found.exact[:, :, self.rows]
-        alike = self.found.alike[:, :, self.rows]
-        self.exact = _in_entry(exact)
-        self.alike = _in_entry(alike)
-        self.exact_in_commits = exact[:, Field.COMMITS]
-        self.alike_in_commits = alike[:, Field.COMMITS]
-        self.is_content = np.array([not term.is_filler for term in phrasing.terms])  # by term
+        marks = self.found.marks(self.rows)
+        self.exact = _EXACT_IN_ENTRY.take(marks)
+        self.alike = _ALIKE_IN_ENTRY.take(marks)
+        self.exact_in_texts = EXACT[Field.TEXT].take(marks)
+        self.exact_in_commits = EXACT[Field.COMMITS].take(marks)
+        self.alike_in_commits = ALIKE[Field.COMMITS].take(marks)
+        self.is_content = np.array([not term.is_filler for term in terms])  # by term
+        self.content_terms = sum(not term.is_filler for term in terms)
         self.closeness = closeness(corpus, self.found, self.rows)
 
     @property
     def is_bare(self) -> bool:
         """Whether the question is hardly more than a name, as "sacct TotalCPU is wrong" is."""
-        return bool(self.is_content.sum() <= _BARE_TERMS)
+        return self.content_terms <= _BARE_TERMS
 
     @cached_property
     def has_every_word(self) -> Bools:
@@ -80,8 +91,8 @@ class Candidates:
     @cached_property
     def is_quoted(self) -> Bools:
         quoted = np.zeros(len(self.rows), bool)
-        for number in np.flatnonzero(self.closeness.explained > _QUOTATION_EXPLAINS):
-            quoted[number] = self._quotes(self.changes[number])
+        for number in (self.closeness.explained > _QUOTATION_EXPLAINS).nonzero()[0].tolist():
+            quoted[number] = self._quotes(self.corpus.stems_of(self.rows[number]))
         return quoted
 
     @cached_property
@@ -94,12 +105,11 @@ class Candidates:
                 gaps[rows] = self.attributes.series[rows] - asked_series
         return gaps
 
-    def _quotes(self, change: Change) -> bool:
+    def _quotes(self, entry: Phrase) -> bool:
         """The entry's versions and product names may have been blanked in the quotation."""
-        entry = stems(change.text)
-        blanked = set(filter(_PIECE_OF_VERSION.match, entry))
-        blanked.update(*map(stems, self.query.titled))
-        for quotation in self.topic.quotations:
+        for quotation in filter(set(entry).issuperset, self.topic.quotations):
+            blanked = set(filter(_PIECE_OF_VERSION.match, entry))
+            blanked.update(*map(stems, self.query.titled))
             kept = tuple(stem for stem in entry if stem in quotation or stem not in blanked)
             if kept == quotation:
                 return True
@@ -107,8 +117,9 @@ class Candidates:
 
     def _choose_rows(self) -> Ints:
         words = self.found.rough_scores()
-        if self.query.products:
-            words *= self.attributes.of_products(self.query.products)
+        for name, rows_of_product in self.attributes.rows_of.items():
+            if self.query.products and name not in self.query.products:
+                words[rows_of_product] = 0
         # The longer the question, the more entries share words with it by chance.
         prior_weight = self.found.exact_weights.sum() / 6
         scores = words - 0.4 * self.corpus.verbosity + prior_weight * self._prior()
@@ -121,12 +132,12 @@ class Candidates:
         return rows
 
     def _prior(self) -> Floats:
-        attributes = self.attributes
-        prior: Floats = attributes.prominence.copy()
-        prior[attributes.of_products(self.query.named)] += 0.5
+        prior: Floats = self.attributes.prominence.copy()
+        for name in self.query.named.intersection(self.attributes.rows_of):
+            prior[self.attributes.rows_of[name]] += 0.5
         if self.query.versions:
-            prior[self.series_gap == 0] += 1
-            prior[self.series_gap == 1] += 0.4
+            prior += self.series_gap == 0
+            prior += (self.series_gap == 1) * np.float32(0.4)
         return prior
 
     def _listed_later(self) -> Bools:
@@ -139,11 +150,9 @@ class Candidates:
 
 
 def _best_rows(scores: Floats, eligible: Bools, count: int) -> Ints:
-    rows = np.flatnonzero(eligible)
+    rows = eligible.nonzero()[0]
     if len(rows) <= count:
         return rows
-    return np.sort(rows[np.argpartition(-scores[rows], count)[:count]])
-
-
-def _in_entry(found: Bools) -> Floats:
-    return np.maximum(found[:, Field.TEXT], found[:, Field.CONTEXT] * np.float32(_CONTEXT_WORTH))
+    best = rows.take(scores.take(rows).argpartition(-count)[-count:])
+    best.sort()
+    return best

@@ -202,7 +202,7 @@ def _may_be_a_sibling(ranking: Ranking) -> bool:
         return False
     if _has_another_diagnosis(ranking):
         return True
-    if candidates.is_content.sum() > _SHORT_TERMS:
+    if candidates.content_terms > _SHORT_TERMS:
         return False
     if candidates.is_bare and any(term.is_vague for term in candidates.phrasing.terms):
         return True
@@ -221,7 +221,7 @@ def _has_another_diagnosis(ranking: Ranking) -> bool:
 def _lacks_number(ranking: Ranking) -> bool:
     """In a brief question a number is the point: the fix for glibc 2.43 is not the one for 2.44."""
     candidates, best = ranking.candidates, ranking.best
-    if candidates.is_content.sum() > _BRIEF_TERMS:
+    if candidates.content_terms > _BRIEF_TERMS:
         return False
     has_term = np.maximum(candidates.alike[:, best], candidates.alike_in_commits[:, best])
     return not has_term[candidates.found.is_number].all()

@@ -1,17 +1,18 @@
 """The named features whose weighted sum ranks the candidates. Each is an array, by candidate."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from store.model.changes import Change, Kind
 from store.model.versions import Version
-from store.search.arrays import Bools, Floats, row_counts
+from store.search.arrays import Bools, Floats, Ints, known_places
 from store.search.candidates import Candidates
+from store.search.corpus import CELLS_PER_ROW
 from store.search.index import Field
 
-Features = dict[str, ArrayLike]  # one that is left out is zero
+Features = dict[str, Floats | Bools]  # one that is left out is zero
 
 # Numbers of terms.
 _TERSE = 5
@@ -26,43 +27,46 @@ def word_features(candidates: Candidates) -> Features:
     scale = found.exact_weights.sum() ** -0.3
     exact_weights = found.exact_weights * scale
     alike_weights = found.alike_weights * scale
-    texts = [change.text.lower() for change in candidates.changes]
-    options = [[option in text for text in texts] for option in candidates.topic.options]
-    pairs = candidates.corpus.find([[pair] for pair in phrasing.pairs])
+    corpus, rows = candidates.corpus, candidates.rows
     near_words = exact_weights @ np.maximum(closeness.by_term, candidates.exact)
     covered = found.importance @ np.maximum(candidates.alike, closeness.by_term)
-    identifiers_in_entries = candidates.identifiers[:, : Field.COMMITS]
     wordiness = _wordiness(candidates)
-    entry_length = candidates.corpus.verbosity[candidates.rows]
-    return {
-        "verbatim_words": exact_weights @ _verbatim(candidates, texts),
+    entry_length = corpus.verbosity.take(rows)
+    pairs = [corpus.cells_with([pair]) for pair in phrasing.pairs]
+    features: Features = {
+        "verbatim_words": exact_weights @ _verbatim(candidates),
         "synonyms": alike_weights @ candidates.alike,
         "near_words": near_words,
         "near_words_if_wordy": near_words * wordiness,
         "commit_adds": alike_weights @ (candidates.alike_in_commits * (1 - candidates.alike)),
         "commit_repeats": exact_weights @ (candidates.exact_in_commits * candidates.exact),
         "word_pairs": scale * _rarity_found(candidates, pairs),
-        "identifiers": scale * _rarity_found(candidates, identifiers_in_entries),
-        "options": scale * np.sum(options, axis=0),
         "nothing_missing": (covered / found.importance.sum()) ** 3,
         "entry_explained": closeness.explained,
         "entry_explained_if_wordy": closeness.explained * wordiness,
         "meaning": closeness.whole,
         "entry_length": entry_length,
         "entry_length_if_wordy": entry_length * wordiness,
-        "commit_length": np.log1p(candidates.corpus.lengths[Field.COMMITS, candidates.rows] / 10),
+        "commit_length": np.log1p(corpus.lengths[Field.COMMITS].take(rows) / 10),
     }
+    if phrasing.identifiers:
+        in_entries = _identifier_cells(candidates, up_to=Field.CONTEXT)
+        features["identifiers"] = scale * _rarity_found(candidates, in_entries)
+    if options := candidates.topic.options:
+        has_option = [[option in text for text in candidates.texts] for option in options]
+        features["options"] = scale * np.sum(has_option, axis=0)
+    return features
 
 
 def context_features(candidates: Candidates) -> Features:
     """How well a change's product, kind and release suit the question."""
     attributes, rows = candidates.attributes, candidates.rows
-    recency = attributes.recency[rows]
+    recency, wordiness = attributes.recency[rows], _wordiness(candidates)
     features: Features = {
         "recency": recency,
-        "recency_if_wordy": recency * _wordiness(candidates),
-        "highlighted_if_wordy": attributes.highlighted[rows] * _wordiness(candidates),
-        "breaks_if_wordy": attributes.breaks[rows] * _wordiness(candidates),
+        "recency_if_wordy": recency * wordiness,
+        "highlighted_if_wordy": attributes.highlighted[rows] * wordiness,
+        "breaks_if_wordy": attributes.breaks[rows] * wordiness,
     }
     return features | _kind_features(candidates) | _version_features(candidates)
 
@@ -76,7 +80,9 @@ def _kind_features(candidates: Candidates) -> Features:
     if candidates.phrasing.describes_security_hole:
         rare_kinds |= {Kind.SECURITY}
 
-    features: Features = {"rare_kind_if_asked": attributes.is_of_kind(rows, *rare_kinds)}
+    features: Features = {}
+    if rare_kinds:
+        features["rare_kind_if_asked"] = attributes.is_of_kind(rows, *rare_kinds)
     if Kind.FIX in query.kinds:
         features["fix_if_asked"] = is_fix
         features["major_release_if_fix_asked"] = in_major_release
@@ -102,8 +108,8 @@ def _version_features(candidates: Candidates) -> Features:
     hinted = [(change, versions.get(change.product)) for change in candidates.changes]
     gaps = np.nan_to_num(candidates.series_gap[candidates.rows], nan=_UNKNOWN_GAP)
     return {
-        "follows_version": [_follows(change, version) for change, version in hinted],
-        "blames_version": [_blames(change, version) for change, version in hinted],
+        "follows_version": np.array([_follows(change, version) for change, version in hinted]),
+        "blames_version": np.array([_blames(change, version) for change, version in hinted]),
         "far_from_version": np.log1p(abs(gaps)),
     }
 
@@ -114,33 +120,48 @@ def _wordiness(candidates: Candidates) -> float:
     return math.log(terms / _TERSE)
 
 
-def _verbatim(candidates: Candidates, texts: list[str]) -> Floats:
+def _verbatim(candidates: Candidates) -> Floats:
     """By term and candidate: whether it has the very word, ending and all."""
+    words, texts = [term.word for term in candidates.phrasing.terms], candidates.texts
+    terms, numbers = (candidates.exact > 0).nonzero()
+    matches = zip(terms.tolist(), numbers.tolist(), strict=True)
     verbatim = candidates.exact.copy()
-    terms = candidates.phrasing.terms
-    for term, number in np.argwhere(verbatim).tolist():
-        if terms[term].word not in texts[number]:
-            verbatim[term, number] = 0
+    verbatim[terms, numbers] *= [words[term] in texts[number] for term, number in matches]
     return verbatim
 
 
-def _rarity_found(candidates: Candidates, found: Bools) -> Floats:
-    """The summed rarity of the things that a candidate has. `found` is by thing, field and row."""
-    anywhere = np.logical_or.reduce(found, axis=1)
-    total: Floats = candidates.corpus.rarity(row_counts(anywhere)) @ anywhere[:, candidates.rows]
+def _identifier_cells(candidates: Candidates, up_to: Field) -> list[Ints]:
+    """By identifier, and in order: where it stands in these first fields."""
+    by_identifier = map(candidates.corpus.cells_with, candidates.phrasing.identifiers)
+    return [np.sort(cells[cells % CELLS_PER_ROW <= up_to]) for cells in by_identifier]
+
+
+def _rarity_found(candidates: Candidates, cells_by_thing: Sequence[Ints]) -> Floats:
+    """The summed rarity of the things that a candidate has. Each thing's cells are in order."""
+    total = np.zeros(len(candidates.rows), np.float32)
+    for cells in cells_by_thing:
+        if not len(cells):
+            continue
+        rows = cells // CELLS_PER_ROW
+        numbers = known_places(candidates.rows, rows)
+        if len(numbers):
+            distinct_rows = 1 + int(np.count_nonzero(rows[1:] != rows[:-1]))
+            total[numbers] += candidates.corpus.rarity(distinct_rows)
     return total
 
 
 def _is_first_mention(candidates: Candidates) -> Bools:
     """Whether it is the first to use a matching word: a setting is added before it is fixed."""
     attributes, rows = candidates.attributes, candidates.rows
-    words = candidates.found.exact[candidates.is_content, Field.TEXT]
-    is_first = np.zeros(len(rows), bool)
-    for has_word in (*words, *candidates.identifiers[:, Field.TEXT]):
-        earliest = np.full(len(attributes.notes), attributes.series.max())  # by product
-        np.minimum.at(earliest, attributes.product[has_word], attributes.series[has_word])
-        is_earliest = attributes.series[rows] == earliest[attributes.product[rows]]
-        is_first |= has_word[rows] & is_earliest
+    series, product = attributes.series[rows], attributes.product[rows]
+    first_series = np.array([found.first_series for found in candidates.found.postings])
+    is_first_by_term = candidates.exact_in_texts & (first_series[:, product] == series)
+    is_first: Bools = is_first_by_term[candidates.is_content].any(axis=0)
+    for cells in _identifier_cells(candidates, up_to=Field.TEXT):
+        rows_with_it = cells // CELLS_PER_ROW
+        numbers = known_places(rows, rows_with_it)
+        first = attributes.first_series(rows_with_it)
+        is_first[numbers] |= series[numbers] == first[product[numbers]]
     return is_first
 
 

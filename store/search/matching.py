@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain
 
 import numpy as np
 
-from store.search.arrays import Floats, Ints, row_counts
-from store.search.attributes import Attributes
+from store.search.arrays import Bools, Floats, Ints, known_places
 from store.search.corpus import Corpus
-from store.search.index import Field
-from store.search.vectors import embed, unit
+from store.search.postings import Postings
+from store.search.vectors import vector_of
 from store.search.vocabulary import Term
 
-# In tenths, by field. Whole numbers keep the pass over all rows small.
-_FIELD_WORTH = np.array([10, 7, 5], np.uint8)[:, None]
 _NEAR_WORD_WORTH = 0.8
 # Cosines between two words' vectors.
 _UNRELATED = 0.25
@@ -21,37 +19,42 @@ _SAME = 0.75
 
 
 class Occurrences:
-    """Where the whole corpus has each term of a question, and how much each term counts.
+    """Where the whole corpus has each term of a question, and how much each term counts."""
 
-    `exact` and `alike` are by term, field and row. `alike` takes in synonyms as well.
-    """
-
-    def __init__(self, corpus: Corpus, attributes: Attributes, terms: Sequence[Term]) -> None:
-        self.phrases = {phrase for term in terms for phrase in term.spellings | term.synonyms}
-        self.exact = corpus.find([term.spellings for term in terms])
-        for number, term in enumerate(terms):
-            if term.product:
-                self.exact[number, Field.TEXT, attributes.rows_of[term.product]] = True
-        self.alike = corpus.find([term.synonyms - term.spellings for term in terms])
-        self.alike |= self.exact
+    def __init__(self, corpus: Corpus, terms: Sequence[Term], postings: Sequence[Postings]) -> None:
+        self._size = len(corpus)
+        self.postings = postings
         self.is_number = np.array([term.is_number for term in terms])
-        self.vectors = embed([term.word for term in terms])
+        self.vectors = np.array([vector_of(term.word) for term in terms])
 
-        in_texts = row_counts(self.exact[:, Field.TEXT])
-        in_commits = row_counts(self.exact[:, Field.COMMITS])
-        # A word that commit messages use and entries do not is conversation, and names nothing.
-        formality = ((in_texts + 2) / (in_commits + 2)).clip(max=1) ** 0.3
-        self.importance: Floats = (formality * [term.worth for term in terms]).astype(np.float32)
-        self.exact_weights = self.importance * corpus.rarity(in_texts)
-        self.alike_weights = self.importance * corpus.rarity(row_counts(self.alike[:, Field.TEXT]))
+        weights = []
+        for term, found in zip(terms, postings, strict=True):
+            importance = term.worth * found.formality
+            exact, alike = importance * found.exact_rarity, importance * found.alike_rarity
+            weights.append((importance, exact, alike))
+        self.importance, self.exact_weights, self.alike_weights = np.array(weights, np.float32).T
+        # The postings of all terms, one after another.
+        self._rows = np.concatenate([found.rows for found in postings], dtype=np.intp)
+        self._marks = np.concatenate([found.marks for found in postings])
+        self._ends = np.array(list(accumulate(len(found.rows) for found in postings)))
 
     def rough_scores(self) -> Floats:
         """For every row: good enough to choose the candidates by."""
-        exact = (self.exact.view(np.uint8) * _FIELD_WORTH).max(axis=1)
-        alike = (self.alike.view(np.uint8) * _FIELD_WORTH).max(axis=1)
-        scores: Floats = np.einsum("t,tr->r", self.alike_weights / 10, alike)
-        scores += np.einsum("t,tr->r", self.exact_weights / 30, exact)
-        return scores
+        scores = [
+            (found.rough_scores * importance).take(found.marks)
+            for found, importance in zip(self.postings, self.importance.tolist(), strict=True)
+        ]
+        return np.bincount(self._rows, np.concatenate(scores), self._size).astype(np.float32)
+
+    def marks(self, rows: Ints) -> Ints:
+        """By term and by each of these rows, which are in order."""
+        is_wanted = np.zeros(self._size, bool)
+        is_wanted[rows] = True
+        wanted = is_wanted.take(self._rows).nonzero()[0]
+        terms = self._ends.searchsorted(wanted, side="right")
+        marks = np.zeros((len(self.postings), len(rows)), np.intp)
+        marks[terms, rows.searchsorted(self._rows[wanted])] = self._marks[wanted]
+        return marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,22 +68,37 @@ class Closeness:
 
 def closeness(corpus: Corpus, found: Occurrences, rows: Ints) -> Closeness:
     places, starts = corpus.text_places(rows)
-    tokens = corpus.tokens[places]
-    rarities = corpus.rarities[tokens]
-    vectors = corpus.vectors.of(tokens)
+    tokens = corpus.tokens.take(places).astype(np.intp)
+    rarities = corpus.rarities.take(tokens)
 
     def sum_by_row(amounts: Floats) -> Floats:
         return np.add.reduceat(amounts, starts)
 
-    cosines = found.vectors @ vectors.T  # by term and place
-    nearness = ((cosines - _UNRELATED) / (_SAME - _UNRELATED)).clip(0, 1)
-    nearness[found.is_number] = 0
-
-    is_asked_word = corpus.are_part_of(found.phrases, places)
-    matched = np.maximum(is_asked_word, nearness.max(axis=0) * _NEAR_WORD_WORTH)
-    explained = sum_by_row(rarities * matched) / (sum_by_row(rarities) + 0.6)
-
+    cosines = found.vectors @ corpus.vectors.of(tokens).T  # by term and place
     # Taking a text's words as orthogonal gives its vector's length without adding the vectors up.
-    along_question = vectors @ unit(found.exact_weights @ found.vectors)
+    question = found.exact_weights @ found.vectors
+    along_question = found.exact_weights @ cosines / (np.sqrt(question @ question) + 1e-9)
     whole = sum_by_row(rarities * along_question) / np.sqrt(sum_by_row(rarities**2) + 0.01)
-    return Closeness(np.maximum.reduceat(nearness, starts, axis=1), explained, whole)
+
+    cosines[found.is_number] = 0
+    is_asked_word = _are_asked_words(corpus, found.postings, places, tokens)
+    matched = np.maximum(is_asked_word, _nearness(cosines.max(axis=0)) * _NEAR_WORD_WORTH)
+    explained = sum_by_row(rarities * matched) / (sum_by_row(rarities) + 0.6)
+    return Closeness(_nearness(np.maximum.reduceat(cosines, starts, axis=1)), explained, whole)
+
+
+def _nearness(cosines: Floats) -> Floats:
+    nearness: Floats = np.minimum(np.maximum(cosines - _UNRELATED, 0) / (_SAME - _UNRELATED), 1)
+    return nearness
+
+
+def _are_asked_words(
+    corpus: Corpus, postings: Sequence[Postings], places: Ints, tokens: Ints
+) -> Bools:
+    """For each of the places, which are in order: whether it is part of a term or its synonym."""
+    is_asked_token = np.zeros(len(corpus.rarities), bool)
+    is_asked_token[list(chain.from_iterable(found.tokens for found in postings))] = True
+    is_asked = is_asked_token.take(tokens)
+    if of_phrases := [phrase_places for found in postings for phrase_places in found.places]:
+        is_asked[known_places(places, np.concatenate(of_phrases))] = True
+    return is_asked

@@ -32,6 +32,7 @@ _MOST_HITS = 10
 _MOST_RIVALS = 30
 _MOST_EQUALS = 3
 _NAME_TERMS = 2
+_TELLING_LETTERS = 12
 
 
 class Ranking:
@@ -45,16 +46,15 @@ class Ranking:
         self.word_scores = self._weighted_sum(words, weights)
         self.fitted_scores = self.word_scores + self._weighted_sum(context, weights)
         self.scores = self.fitted_scores + self._chosen_terms()
-        self.order: list[int] = np.argsort(-self.scores, kind="stable").tolist()
+        self.order: list[int] = (-self.scores).argsort(kind="stable").tolist()
         self.best = self.order[0]
         self.best_change = self.changes[self.best]
-        self._wording_of_best = wording(self.best_change.text)
+        self._wording_of_best = wording(candidates.texts[self.best])
 
     def feature_of_best(self, name: str) -> float:
-        values = np.asarray(self._features.get(name, 0))
-        if values.ndim == 0:
-            return float(values)
-        return float(values[self.best])
+        if name not in self._features:
+            return 0
+        return float(self._features[name][self.best])
 
     def hits(self) -> tuple[Hit, ...]:
         """If the best change was reverted, its revert comes next, whatever words it has."""
@@ -100,9 +100,8 @@ class Ranking:
         ]
 
     def _weighted_sum(self, features: Features, weights: Mapping[str, float]) -> Floats:
-        total = np.zeros(len(self.changes))
-        for name, values in features.items():
-            total += np.multiply(values, weights[name])
+        table = np.array(list(features.values()), float)
+        total: Floats = np.array([weights[name] for name in features]) @ table
         return total
 
     def _chosen_terms(self) -> Floats:
@@ -110,10 +109,12 @@ class Ranking:
         attributes, rows = candidates.attributes, candidates.rows
         terms: Floats = _QUOTED_WHOLE * candidates.is_quoted
         terms[~attributes.in_change_list[rows]] += _OUTSIDE_CHANGE_LIST
-        terms[attributes.of_products(query.preferred)[rows]] += _SITE_RUNS_IT
-        terms[attributes.of_products(query.named)[rows]] += _PRODUCT_IS_NAMED
+        if query.preferred:
+            terms += _SITE_RUNS_IT * attributes.is_of_product(rows, query.preferred)
+        if query.named:
+            terms += _PRODUCT_IS_NAMED * attributes.is_of_product(rows, query.named)
         if query.rules_out_features:
-            for number in np.flatnonzero(attributes.is_of_kind(rows, Kind.ADDED)).tolist():
+            for number in attributes.is_of_kind(rows, Kind.ADDED).nonzero()[0].tolist():
                 terms[number] += _FEATURE_FOR_BUG * is_feature(self.changes[number])
         if query.cited:
             is_cited = [self._is_of_cited_release(change) for change in self.changes]
@@ -145,13 +146,17 @@ class Ranking:
         candidates, query = self.candidates, self.candidates.query
         if Kind.FIX not in query.kinds or query.versions:
             return False
-        if candidates.is_content.sum() > _NAME_TERMS:
+        if candidates.content_terms > _NAME_TERMS:
             return False
         return bool(candidates.has_every_word[self.best])
 
     def _reads_like_best(self, number: int) -> bool:
-        change, best = self.changes[number], self.best_change
-        return wording(change.text) == self._wording_of_best and change.product == best.product
+        text = self.candidates.texts[number]
+        # Their first few letters tell most entries apart.
+        if not self._wording_of_best.startswith(wording(text[:_TELLING_LETTERS])):
+            return False
+        is_of_same_product = self.changes[number].product == self.best_change.product
+        return is_of_same_product and wording(text) == self._wording_of_best
 
     def _retells_best(self, number: int) -> bool:
         """A release's summary and its list of changes tell of the same thing in different words."""

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache, partial
 
 from store.model.changes import Kind
 from store.rules.notes import ProductNotes
@@ -10,21 +11,32 @@ from store.search.attributes import Attributes
 from store.search.candidates import Candidates
 from store.search.confidence import evidence
 from store.search.corpus import Corpus
+from store.search.postings import Postings
 from store.search.query import Certainty, Results, SearchQuery
 from store.search.ranking import Ranking
 from store.search.similar import lookalikes, near
 from store.search.subjects import SubjectSearch
 from store.search.topic import read_topic
-from store.search.vocabulary import Vocabulary
+from store.search.vocabulary import Term, Vocabulary
 from store.search.weights import Weights
 from store.search.words import FILLER
 
+_REMEMBERED_TERMS = 2048
+_COMMON_WORDS = 1000
 
-@dataclass(frozen=True, slots=True)
+
 class _Tables:
-    corpus: Corpus
-    attributes: Attributes
-    vocabulary: Vocabulary
+    def __init__(self, library: Sequence[ProductNotes], weights: Weights) -> None:
+        self.corpus = Corpus(library)
+        self.attributes = Attributes(library)
+        products = [notes.product for notes in library]
+        self.vocabulary = Vocabulary(self.corpus, products, weights.words)
+        self._postings = lru_cache(_REMEMBERED_TERMS)(
+            partial(Postings, self.corpus, self.attributes)
+        )
+
+    def postings_of(self, term: Term) -> Postings:
+        return self._postings(term.spellings, term.synonyms, term.product)
 
 
 class Searcher:
@@ -37,9 +49,14 @@ class Searcher:
         self._tables: _Tables | None = None
 
     def warm(self) -> None:
-        """Load now what the first search would."""
-        if self._notes:
-            self._load()
+        """Work out now what the first searches would."""
+        if not self._notes:
+            return
+        tables = self._load()
+        tables.corpus.vectors.complete()
+        for word in tables.corpus.words[:_COMMON_WORDS]:
+            for term in tables.vocabulary.phrasing(word, (), list(self._notes)).terms:
+                tables.postings_of(term)
 
     def search(self, query: SearchQuery) -> Results:
         candidates = self.candidates(query)
@@ -90,7 +107,9 @@ class Searcher:
             return None
         if query.running and phrasing.describes_failure and query.is_about_fault:
             query = replace(query, kinds=query.kinds | {Kind.FIX})
-        candidates = Candidates(tables.corpus, tables.attributes, query, topic, phrasing)
+        candidates = Candidates(
+            tables.corpus, tables.attributes, query, topic, phrasing, tables.postings_of
+        )
         if not candidates.changes:
             return None
         return candidates
@@ -98,9 +117,5 @@ class Searcher:
     def _load(self) -> _Tables:
         with self._loading:
             if self._tables is None:
-                library = list(self._notes.values())
-                corpus = Corpus(library)
-                products = [notes.product for notes in library]
-                vocabulary = Vocabulary(corpus, products, self._weights.words)
-                self._tables = _Tables(corpus, Attributes(library), vocabulary)
+                self._tables = _Tables(list(self._notes.values()), self._weights)
             return self._tables

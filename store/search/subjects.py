@@ -30,9 +30,7 @@ class SubjectMatch:
 class SubjectSearch:
     def __init__(self, phrasing: Phrasing, corpus: Corpus) -> None:
         self._terms = [term for term in phrasing.terms if not term.is_filler]
-        uses = [corpus.uses(term.stem) for term in self._terms]
-        worths = [term.worth for term in self._terms]
-        self._weights: list[float] = (corpus.rarity(uses) * worths).tolist()
+        self._weights = [corpus.rarity(corpus.uses(term.stem)) * term.worth for term in self._terms]
         names = [max(spellings, key=len) for spellings in phrasing.identifiers]
         long_names = [name for name in names if len(name) >= _SHORTEST_NAME]
         self._new_names = [name for name in long_names if not corpus.in_entry(name)]

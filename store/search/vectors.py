@@ -4,7 +4,7 @@ deploy/word_vectors.py makes it; see word_vectors/README.md.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from store.search.arrays import Floats, Ints
 FOLDER = Path(__file__).with_name("word_vectors")
 CONTINUATION = "##"  # marks a piece that cannot begin a word
 _LONGEST_WORD = 40
+_NO_PIECE = (0, 0)
 
 # The table lists words from the commonest down, and a commoner word says less.
 _TYPICAL_RANK = 5000
@@ -29,28 +30,49 @@ class Vectors:
         self.words = words
         self._rows = np.zeros((len(words), _table().shape[1]), np.float32)
         self._is_filled = np.zeros(len(words), bool)
+        self._is_complete = False
 
     def __len__(self) -> int:
         return len(self.words)
 
     def of(self, numbers: Ints) -> Floats:
-        # Threads that race here write the same values, and a row is marked only once it is whole.
-        missing = list(set(numbers[~self._is_filled[numbers]].tolist()))
-        if missing:
-            self._rows[missing] = embed([self.words[number] for number in missing])
-            self._is_filled[missing] = True
+        if not self._is_complete:
+            self._fill(np.unique(numbers[~self._is_filled.take(numbers)]))
         return self._rows.take(numbers, axis=0)
+
+    def complete(self) -> None:
+        self._fill(np.flatnonzero(~self._is_filled))
+        self._is_complete = True
+
+    def _fill(self, numbers: Ints) -> None:
+        # Threads that race here write the same values, and a row is marked only once it is whole.
+        if len(numbers):
+            self._rows[numbers] = embed([self.words[number] for number in numbers.tolist()])
+            self._is_filled[numbers] = True
+
+
+@lru_cache(maxsize=4096)
+def vector_of(word: str) -> Floats:
+    vector: Floats = embed([word])[0]
+    return vector
 
 
 def embed(words: Sequence[str]) -> Floats:
     """A row of length 1 for each word, or of zeros if the table has none of its letters."""
-    table = _table()
-    vectors = np.zeros((len(words), table.shape[1]), np.float32)
-    for vector, word in zip(vectors, words, strict=True):
-        # A word that the table lacks is the sum of its pieces, the longer ones counting for more.
-        for row, letters in _pieces(word[:_LONGEST_WORD]):
-            vector += table[row] * np.float32(letters)
-    return unit(vectors)
+    # A word that the table lacks is the sum of its pieces, the longer ones counting for more.
+    starts, pieces = [], list[tuple[int, int]]()
+    for word in words:
+        starts.append(len(pieces))
+        pieces += list(_pieces(word[:_LONGEST_WORD])) or [_NO_PIECE]
+    rows, letters = zip(*pieces, strict=True)
+    weighted = _table().take(rows, axis=0) * np.array(letters, np.float32)[:, None]
+    return unit(np.add.reduceat(weighted, starts))
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[:, None]
+    scaled: Floats = vectors / (lengths + np.float32(1e-9))
+    return scaled
 
 
 def specificity(word: str) -> float:
@@ -59,12 +81,6 @@ def specificity(word: str) -> float:
     if rank is None:
         return _UNLISTED_SPECIFICITY
     return float(((rank + _RANK_OFFSET) / _TYPICAL_RANK) ** _RANK_EXPONENT)
-
-
-def unit(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    scaled: Floats = vectors / (lengths + np.float32(1e-9))
-    return scaled
 
 
 def is_english(word: str) -> bool:

@@ -1,10 +1,11 @@
 """The words of a question, and every way in which a change may say them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from store.model.product import Product
 from store.search.corpus import Corpus
@@ -13,7 +14,8 @@ from store.search.spelling import Speller
 from store.search.vectors import specificity
 from store.search.words import FILLER, GRAMMAR, WORD, Phrase, parts, plain, stem, stems
 
-_Synonyms = dict[Phrase, set[Phrase]]
+_Phrases = frozenset[Phrase]
+_Synonyms = dict[Phrase, _Phrases]
 
 _WEAK_WORDS = FILLER | CHATTER
 # The signs that search takes notice of: quotation marks, and those that make a word an option.
@@ -28,23 +30,21 @@ _MOST_WORDS = 300
 _MOST_TERMS = 60
 _LONGEST_WORD = 120
 _LONGEST_PHRASE = 4
+_REMEMBERED_WORDS = 4096
+_NONE: _Phrases = frozenset()
 _PLAIN_WORD_USES = 20  # "timeout" is a word in its own right, whatever some "TimeOut" says
 
 
-@dataclass(slots=True)
-class Term:
+class Term(NamedTuple):
     """One word of a question, or one part of an identifier."""
 
     word: str
+    stem: str
     worth: float = 1  # before its rarity in the notes is counted
     is_filler: bool = False
     product: str = ""  # that it names, and all of whose changes therefore have it
-    spellings: set[Phrase] = field(default_factory=set)  # itself, split or joined to its neighbours
-    synonyms: set[Phrase] = field(default_factory=set)
-
-    @property
-    def stem(self) -> str:
-        return stem(self.word)
+    spellings: _Phrases = _NONE  # itself, split or joined to its neighbours
+    synonyms: _Phrases = _NONE
 
     @property
     def is_symptom(self) -> bool:
@@ -59,6 +59,8 @@ class Term:
     @property
     def is_number(self) -> bool:
         """An ordinal, such as "the 30th", is only a detail of a report."""
+        if self.word.isalpha():
+            return False
         is_ordinal = self.word.endswith(("st", "nd", "rd", "th"))
         return any(map(str.isdigit, self.word)) and not is_ordinal
 
@@ -83,26 +85,26 @@ class Vocabulary:
     ) -> None:
         self._corpus = corpus
         self._word_worth = word_worth
-        self._general_synonyms = _synonyms(GLOSSARY)
-        self._synonyms_by_product = {
-            product.name: _synonyms(product.glossary) for product in products
-        }
+        self._glossaries = {product.name: product.glossary for product in products}
         known = [*sorted(SOFTWARE), *chain.from_iterable(GLOSSARY)]
         for product in products:
             known += [product.title, *product.components, *chain.from_iterable(product.glossary)]
         self._speller = Speller(corpus, WORD.findall(" ".join(known)))
+        # People use the same words again and again.
+        self._repaired = lru_cache(_REMEMBERED_WORDS)(self._speller.repair)
+        self._terms = lru_cache(_REMEMBERED_WORDS)(self._terms_of)
+        self._synonyms = lru_cache(maxsize=8)(self._synonyms_in)
 
     def phrasing(self, text: str, titled: Iterable[str], products: Sequence[str]) -> Phrasing:
         """`products` will be searched, and `titled` are those of them that the question names."""
         typed = [word for word in WORD.findall(text) if len(word) <= _LONGEST_WORD][:_MOST_WORDS]
-        meant = {word: self._speller.repair(word) for word in dict.fromkeys(typed)}
+        meant = {word: self._repaired(word) for word in dict.fromkeys(typed)}
         terms_by_word = [self._terms(meant[word]) for word in typed]
         sequence = list(chain.from_iterable(terms_by_word))
-        terms = self._distinct_terms(sequence, products)
+        terms = self._distinct_terms(sequence, self._synonyms(tuple(products)))
         if len(products) > 1:
             # One product's name may be a word in another's notes, as "munge" is in Slurm's.
-            names = [Term(name, product=name, spellings={stems(name)} - {()}) for name in titled]
-            terms = names + terms
+            terms = [*map(_term_for_product, titled), *terms]
         terms.sort(key=lambda term: term.is_filler)
         return Phrasing(
             terms=terms[:_MOST_TERMS],
@@ -123,13 +125,13 @@ class Vocabulary:
 
     def _describes_failure(self, terms_by_word: Sequence[Sequence[Term]]) -> bool:
         """The parts of an identifier such as KillOnBadExit describe nothing."""
-        words = [terms[0].stem for terms in terms_by_word if len(terms) == 1]
-        return any(tuple(run) in _FAILURES for run in _runs(words))
+        said = tuple(terms[0].stem for terms in terms_by_word if len(terms) == 1)
+        return not _FAILURES.isdisjoint(said[run] for run in _runs(len(said)))
 
     def _known_parts_of(self, word: str) -> str:
         if len(word) > _LONGEST_WORD:
             return ""
-        word = self._speller.repair(word)
+        word = self._repaired(word)
         pieces = parts(word)
         known = [piece for piece in pieces if self._is_known(piece)]
         if known and known == pieces:
@@ -139,7 +141,7 @@ class Vocabulary:
     def _is_known(self, part: str) -> bool:
         return part in _WEAK_WORDS or self._speller.is_used(part) or bool(self._speller.split(part))
 
-    def _terms(self, word: str) -> list[Term]:
+    def _terms_of(self, word: str) -> Sequence[Term]:
         pieces = parts(word)
         if len(pieces) == 1 and self._corpus.uses(stem(pieces[0])) < _PLAIN_WORD_USES:
             pieces = self._speller.split(pieces[0]) or pieces
@@ -153,55 +155,72 @@ class Vocabulary:
                 worth *= _FILLER_WORTH
             elif len(pieces) > 1:
                 worth *= _PART_WORTH
-            terms.append(Term(piece, worth * self._word_worth.get(stem(piece), 1), is_filler))
+            worth *= self._word_worth.get(stem(piece), 1)
+            terms.append(Term(piece, stem(piece), worth, is_filler, "", self._spellings(piece)))
         return terms
 
-    def _distinct_terms(self, sequence: Sequence[Term], products: Sequence[str]) -> list[Term]:
+    def _spellings(self, word: str) -> _Phrases:
+        spellings: set[Phrase] = set()
+        if self._corpus.uses(stem(word)):
+            spellings.add((stem(word),))
+        if pieces := self._speller.split(word):
+            spellings.add(tuple(map(stem, pieces)))
+        if word in PRESENT_FORMS:
+            spellings.add(stems(PRESENT_FORMS[word]))
+        return frozenset(spellings)
+
+    def _distinct_terms(self, sequence: Sequence[Term], glossary: _Synonyms) -> list[Term]:
         """One for each stem, with the spellings and synonyms of every run of words it is in."""
-        glossaries = [self._general_synonyms]
-        glossaries += [self._synonyms_by_product[name] for name in products]
+        words = [term.word for term in sequence]
+        said = tuple(term.stem for term in sequence)
+        spellings, synonyms = dict.fromkeys(said, _NONE), dict.fromkeys(said, _NONE)
+        for term in sequence:
+            spellings[term.stem] |= term.spellings
+            synonyms[term.stem] |= glossary.get((term.stem,), _NONE)
+            if term.word in PRESENT_FORMS:
+                synonyms[term.stem] |= glossary.get(stems(PRESENT_FORMS[term.word]), _NONE)
+        for run in _runs(len(sequence), shortest=2):
+            phrase, joined = said[run], (stem("".join(words[run])),)
+            if self._corpus.uses(*joined):
+                for word_stem in phrase:
+                    spellings[word_stem] |= {joined}
+            if phrase in glossary or joined in glossary:
+                for word_stem in phrase:
+                    synonyms[word_stem] |= glossary.get(phrase, _NONE) | glossary.get(joined, _NONE)
+
         # A word that is both filler and a part of an identifier counts as the part.
         filler_first = sorted(sequence, key=lambda term: not term.is_filler)
         terms = {term.stem: term for term in filler_first}
-        for run in _runs([term.word for term in sequence]):
-            phrase = tuple(map(stem, run))
-            joined = (stem("".join(run)),)
-            spellings: set[Phrase] = set()
-            if self._corpus.uses(*joined):
-                spellings.add(joined)
-            if len(run) == 1 and (pieces := self._speller.split(run[0])):
-                spellings.add(tuple(map(stem, pieces)))
-            synonyms: set[Phrase] = set()
-            forms = {phrase, joined}
-            if len(run) == 1 and run[0] in PRESENT_FORMS:
-                present = stems(PRESENT_FORMS[run[0]])
-                forms.add(present)
-                spellings.add(present)
-            for glossary in glossaries:
-                for form in forms:
-                    synonyms.update(glossary.get(form, ()))
-            for word_stem in phrase:
-                terms[word_stem].spellings |= spellings
-                terms[word_stem].synonyms |= synonyms
-        return list(terms.values())
+        return [
+            Term(term.word, key, term.worth, term.is_filler, "", spellings[key], synonyms[key])
+            for key, term in terms.items()
+        ]
+
+    def _synonyms_in(self, products: Sequence[str]) -> _Synonyms:
+        """By the general glossary and by these products' own."""
+        synonyms: _Synonyms = {}
+        for line in chain(GLOSSARY, *(self._glossaries[name] for name in products)):
+            phrases = frozenset(map(stems, line)) - {()}
+            # An entry may write UserCPU as usercpu.
+            mixed_case = [term for term in line if term.isalnum() and not term.islower()]
+            phrases |= {(stem(term.lower()),) for term in mixed_case}
+            for phrase in phrases:
+                synonyms[phrase] = synonyms.get(phrase, _NONE) | phrases
+        return synonyms
 
 
-def _synonyms(glossary: Sequence[Sequence[str]]) -> _Synonyms:
-    synonyms: _Synonyms = defaultdict(set)
-    for line in glossary:
-        phrases = set(map(stems, line)) - {()}
-        # An entry may write UserCPU as usercpu.
-        mixed_case = [term for term in line if term.isalnum() and not term.islower()]
-        phrases |= {(stem(term.lower()),) for term in mixed_case}
-        for phrase in phrases:
-            synonyms[phrase] |= phrases
-    return synonyms
+def _term_for_product(name: str) -> Term:
+    return Term(name, stem(name), product=name, spellings=frozenset([stems(name)]) - {()})
 
 
-def _runs(words: Sequence[str]) -> Iterator[Sequence[str]]:
-    for start in range(len(words)):
-        for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
-            yield words[start:end]
+@lru_cache(maxsize=64)
+def _runs(length: int, shortest: int = 1) -> Sequence[slice]:
+    """Every few neighbours among this many words."""
+    return [
+        slice(start, end)
+        for start in range(length)
+        for end in range(start + shortest, min(start + _LONGEST_PHRASE, length) + 1)
+    ]
 
 
 def _pairs(sequence: Sequence[Term]) -> list[Phrase]:

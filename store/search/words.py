@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 Phrase = tuple[str, ...]  # stems, one after another
 
@@ -39,6 +40,7 @@ _ENDINGS = [
         ("bb gg ll mm nn pp rr tt", r"(?<=..)([bglmnprt])\1$", r"\1"),
     )
 ]
+_ANY_ENDING = tuple(ending for endings, _, _ in _ENDINGS for ending in endings)
 
 _GRAMMAR = """
     a about again also am an and any anybody anyone anything are as at be because been being but by
@@ -74,6 +76,7 @@ def topic(text: str) -> list[str]:
     return [word for word in WORD.findall(text) if plain(word) not in FILLER]
 
 
+@lru_cache(maxsize=4096)
 def plain(word: str) -> str:
     """In lower case and without a contraction: "it's" is "it", and "doesn't" is "not"."""
     if _NEGATION.fullmatch(word):
@@ -89,12 +92,14 @@ def terms_of(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(stem(form) for form in (*pieces, *joined) if form not in GRAMMAR))
 
 
-@lru_cache(maxsize=4096)
 def stems(text: str) -> Phrase:
     """The sequence that the index holds for a text."""
-    return tuple(
-        stem(part) for word in WORD.findall(text) for part in parts(word) if part not in GRAMMAR
-    )
+    return tuple(chain.from_iterable(map(_stems_of_word, WORD.findall(text))))
+
+
+@lru_cache(maxsize=4096)
+def _stems_of_word(word: str) -> Phrase:
+    return tuple(stem(part) for part in parts(word) if part not in GRAMMAR)
 
 
 def parts(word: str) -> list[str]:
@@ -114,6 +119,8 @@ def stem(word: str) -> str:
         return word
     if not word.isalpha():
         word = _VERSION_PADDING.sub("", word)
+    if not word.endswith(_ANY_ENDING):
+        return word
     for endings, pattern, replacement in _ENDINGS:
         if word.endswith(endings):
             word = pattern.sub(replacement, word)
