@@ -20,7 +20,6 @@ _WHAT_HAPPENS = {Kind.SECURITY: "gets a security fix", Kind.FIX: "gets a fix"}
 @dataclass(frozen=True, slots=True)
 class NamedSetting:
     change: Change
-    setting: str
     line: Line
 
 
@@ -44,7 +43,7 @@ def named_settings(
             linked(version.label, change.first_entry.url),
             f": “{change.text}”",
         )
-        named.append(NamedSetting(change, mention.setting, line))
+        named.append(NamedSetting(change, line))
     return sorted(named, key=lambda found: found.change.kind is Kind.FIX)
 
 

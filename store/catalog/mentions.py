@@ -30,7 +30,6 @@ class Mention:
     product: Product
     start: int
     end: int  # after any "'s", and after a package's whole name, but before its version
-    package: str = ""  # "munge-libs", where the name is that of a package or module
 
     @property
     def span(self) -> tuple[int, int]:
@@ -112,5 +111,4 @@ def _as_package(product: Product, text: str, start: int, end: int) -> Mention | 
     # In "auth/slurm 23.11" and "MpiDefault=pmix 4.2" it is a plugin.
     if package["separator"].isspace() and text.endswith(_JOINED_BEFORE, 0, start):
         return None
-    end = package.end("rest")
-    return Mention(product, start, end, package=text[start:end])
+    return Mention(product, start, package.end("rest"))

@@ -108,9 +108,6 @@ class RestApi(CatalogTable):
             return []
         return self.versions.findall(text)
 
-    def is_version(self, word: str) -> bool:
-        return bool(self.versions and self.versions.fullmatch(word))
-
     def is_notice(self, text: str) -> bool:
         return bool(self.notices and self.notices.search(text))
 

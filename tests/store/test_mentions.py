@@ -31,7 +31,6 @@ def found(text, also=()):
 )
 def test_a_name_is_found_as_a_word(text, product, written):
     assert found(text) == [(product, written)]
-    assert not CATALOG.mentions(text)[0].package
 
 
 @pytest.mark.parametrize(
@@ -50,7 +49,6 @@ def test_a_name_is_found_as_a_word(text, product, written):
 )
 def test_a_name_is_found_as_a_package(text, product, package):
     assert found(text) == [(product, package)]
-    assert CATALOG.mentions(text)[0].package == package
 
 
 @pytest.mark.parametrize(

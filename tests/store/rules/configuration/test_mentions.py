@@ -1,7 +1,7 @@
 import pytest
 
-from handlers.text.configuration import named_settings
-from store.rules.configuration.mentions import explanation
+from store.rules.configuration.mentions import explanation, mentions
+from store.rules.configuration.settings import Settings
 from tests.asking import load, news
 from tests.checking import QUIET, REFERENCE, check, read
 
@@ -31,7 +31,7 @@ def notes_of(store, releases):
 def test_a_note_is_for_a_cluster_only_if_it_uses_what_the_note_names(store, entry, named):
     notes = notes_of(store, {"31.05.0": [entry]})
     assert [
-        found.setting for found in named_settings([SETTINGS], REFERENCE, notes.changes)
+        found.setting for found in mentions(Settings([SETTINGS], REFERENCE), notes.changes)
     ] == named
 
 
