@@ -146,3 +146,34 @@ def test_a_newer_patch_release_is_judged_by_the_last_known_one_and_says_so(run):
         "judged by 24.05.8"
         in run({"slurm.conf": QUIET}, "slurm.conf", "--version", "24.05.99").stdout
     )
+
+
+def test_from_leaves_out_the_defaults_that_had_already_changed(run):
+    files = {"slurm.conf": QUIET.replace("TreeWidth=16\n", "")}
+    assert "TreeWidth" in run(files, "slurm.conf", "--version", "24.05", "--from", "23.02.5").output
+    assert "TreeWidth" not in run({}, "slurm.conf", "--version", "24.05", "--from", "23.11").output
+
+
+def test_a_file_can_come_from_standard_input():
+    text = QUIET.replace("cons_tres", "cons_res")
+    result = CliRunner().invoke(app, ["check", "-", "--version", "24.05"], input=text)
+    assert result.exit_code == 1
+    assert "standard input:5" in result.output
+
+
+def test_a_folder_without_configuration_cannot_pass(run):
+    result = run({"empty/README": "Nothing here.\n"}, "empty", "--version", "24.05")
+    assert result.exit_code == 2
+    assert "holds none of slurm.conf" in result.output
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        pytest.param("Include {{ folder }}/nodes.conf", 0, id="only its folder is computed"),
+        pytest.param("Include {{ file }}", 2, id="it may be any file"),
+    ],
+)
+def test_an_include_that_a_template_computes(run, line, status):
+    files = {"slurm.conf.j2": f"{QUIET}{line}\n", "nodes.conf": "NodeName=n1 CPUs=4\n"}
+    assert run(files, "slurm.conf.j2", "--version", "24.05").exit_code == status

@@ -253,3 +253,28 @@ def test_a_table_of_clusters_names_the_one_build_that_has_every_fix(store):
     text = said(store, "cluster list")
     assert "Update to: 0.5.13-15.el9_7" in text
     assert "0.5.13-14.el9_7" not in text
+
+
+def test_a_higher_build_of_unknown_origin_is_not_cleared(site):
+    answer = ask(site, "is munge-0.5.13-20.el9.x86_64 exposed to CVE-2030-0100")
+    assert states(answer) == [("munge", "unknown")]
+    assert "rpm -q --changelog munge" in as_text(answer)
+
+
+def test_where_a_hole_was_fixed_names_the_distributions_builds(site):
+    text = said(site, "where is CVE-2030-0100 fixed")
+    assert "Fixed builds: 0.5.13-14.el9_7 (AlmaLinux:9)" in text
+
+
+def test_a_version_with_nothing_open_is_not_called_safe(site):
+    answer = ask(site, "which CVEs are open on munge 0.5.18")
+    assert answer.headline == "MUNGE 0.5.18 lacks no security fix that I know of"
+    assert states(answer) == [("munge", "has")]
+
+
+def test_an_advisory_that_the_notes_overrule_is_shown_to_differ(store):
+    load(store, changelog(NOTES["pmix"]), "pmix.md", "pmix")
+    load_records(store, nvd(PMIX_HOLE, "openpmix:openpmix", ("", "5.0.1")))
+    answer = ask(store, f"is pmix 4.2.6 exposed to {PMIX_HOLE}")
+    assert states(answer) == [("pmix", "has")]
+    assert "NVD differs: it gives < 5.0.1" in as_text(answer)

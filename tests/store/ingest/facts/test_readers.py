@@ -1,5 +1,6 @@
 import pytest
 
+from store.ingest.facts.readers.c_blocks import BlockReader
 from store.ingest.facts.readers.c_code import enclosing, literals
 from store.ingest.facts.readers.c_header import HeaderReader
 from store.ingest.facts.readers.troff import TroffReader
@@ -112,3 +113,10 @@ def test_a_heading_within_a_list_is_no_parent():
 def test_a_section_ends_a_list_that_was_left_open():
     page = '.TP\n.B Mode\nx\n.RS\n.SH "NODES"\n.TP\n.B Weight\ny\n'
     assert items(page)[-1] == ("page NodeName", "Weight", "y")
+
+
+def test_rows_are_read_only_within_their_block_and_never_from_comments():
+    reader = BlockReader(files=".*", kind="word", block=r"(?s)BEGIN.*?END", row=r'"(\w+)"')
+    code = '"before"\nBEGIN\n"one" /* "gone" */\n"two"\nEND "after"'
+    rows = [(found.name, found.line) for found in reader.read(code, "options.c", "")]
+    assert rows == [("one", 3), ("two", 4)]

@@ -249,3 +249,33 @@ def test_a_series_summary_is_undated_and_its_upgrade_advice_is_notices(text):
     )
     assert [item.notice for item in section.items] == [True, True, False]
     assert section.items[-1].heading == "HIGHLIGHTS"
+
+
+@pytest.mark.parametrize(
+    ("body", "entries"),
+    [
+        pytest.param(
+            "| Part | Change |\n|---|---|\n| pool | Fix a leak. |\n| spool | Add a lock. |",
+            ["pool Fix a leak.", "spool Add a lock."],
+            id="a table gives an entry for each row",
+        ),
+        pytest.param("**Pools**\n\n- Fix a leak.", ["Fix a leak."], id="a bold title is no entry"),
+        pytest.param(
+            "- Allow `<!-- x -->` in templates. <!-- ask first -->",
+            ["Allow <!-- x --> in templates."],
+            id="a comment stays only in code",
+        ),
+    ],
+)
+def test_less_usual_markdown(body, entries):
+    assert texts(f"# Changelog\n\n## 2.1.0 - 2024-03-05\n\n{body}\n") == {"2.1.0": entries}
+
+
+def test_a_calendar_version_is_not_taken_for_a_date():
+    text = "# Changelog\n\n## 2024.03.05\n\n- Fix a leak.\n\n## 2024.01.15\n\n- Add a lock.\n"
+    assert list(texts(text)) == ["2024.03.05", "2024.01.15"]
+
+
+def test_a_date_can_be_given_in_a_releases_first_sentence():
+    text = "# Changelog\n\n## 2.1\n\nQuill 2.1 was released on 5 March 2024.\n\n- Fix a leak.\n"
+    assert [section.date for section in document(text).sections] == [date(2024, 3, 5)]

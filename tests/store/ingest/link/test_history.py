@@ -188,3 +188,36 @@ def test_a_release_with_no_tag_yet_starts_from_the_last_tag_of_its_series(store,
     assert "is in 30.11.1, which 30.11.2 descends from" in said(
         store, f"does 30.11.2 have the fix for {MERGED}"
     )
+
+
+@pytest.fixture
+def two_releases(tmp_path):
+    repo = Upstream(tmp_path / "slurm")
+    repo.note("30.05.0", "Add a first feature.", date="2030-05-01")
+    repo.release("30.05.0", "2030-05-02")
+    repo.killing = repo.note("30.05.1", UNDONE, date="2030-06-01")
+    repo.release("30.05.1", "2030-06-02")
+    return repo
+
+
+def test_a_revert_that_the_notes_do_not_announce_leaves_it_unknown(store, two_releases):
+    message = f"Revert the kill\n\nThis reverts commit {two_releases.killing}."
+    two_releases.commit({"src/scripts.c": "2"}, message, "2030-07-01")
+    two_releases.note("30.05.2", MERGED)
+    two_releases.release("30.05.2", "2030-07-02")
+    loading.sync(store, "slurm", str(two_releases.path))
+
+    notes = store.library().products["slurm"]
+    presence = notes.judge.presence(change_saying(notes, UNDONE), release(notes, "30.05.2"))
+    assert (presence.has, presence.basis) == (None, Basis.REVERTED)
+    assert "with no entry in the notes" in said(store, f'does 30.05.2 have "{UNDONE}"')
+
+
+def test_a_regression_that_blames_a_commit_came_in_with_that_commits_release(store, two_releases):
+    fix = f"Fix scripts that hang, a regression from {two_releases.killing[:12]}."
+    two_releases.note("30.05.2", fix, date="2030-07-01")
+    two_releases.release("30.05.2", "2030-07-02")
+    loading.sync(store, "slurm", str(two_releases.path))
+
+    change = change_saying(store.library().products["slurm"], "scripts that hang")
+    assert [version.label for version in change.introduced] == ["30.05.1"]

@@ -201,3 +201,22 @@ def test_a_release_that_a_url_with_a_query_no_longer_lists_is_dropped(store, ser
     for _ in range(2):
         loading.ingest(store, read_location(f"{url}/NEWS.md?raw=true"), "tool")
     assert entries(store) == {("1.0.0", "Add the server.")}
+
+
+def test_a_file_that_can_no_longer_be_read_keeps_its_last_good_copy(store, project):
+    loading.sync(store, "tool", str(project.path))
+    before = entries(store)
+    project.commit({"NEWS.md": b"\0binary" * 100})
+    assert "NEWS.md" in loading.sync(store, "tool").problem
+    assert entries(store) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("slrum", 'no product "slrum" to follow'), ("loadleveler", "has no upstream to follow")],
+)
+def test_what_cannot_be_followed_is_refused(store, name, cause):
+    outcome = loading.sync(store, name)
+    assert outcome.result is Result.FAILED
+    assert cause in outcome.problem
+    assert store.follows.all() == {}
