@@ -69,7 +69,7 @@ class _Tables:
         for kind in INTERFACE_KINDS:
             facts += self._rows.bare(name, kind)
         for kind in SHIPPED_KINDS:
-            facts += self._rows.bare(name, kind, keep_detail=True)
+            facts += self._rows.bare(name, kind, details_like="%")
         for call in self._product.upgrade.fatal_calls:
             facts += self._rows.bare(name, FactKind.MESSAGE, detail=call)
         manual = self._rows.names_by_run(name, FactKind.MANUAL)
@@ -78,8 +78,8 @@ class _Tables:
     @cached_property
     def differences(self) -> DifferenceHistory:
         name = self._product.name
-        manual = self._rows.bare(name, FactKind.MANUAL, keep_detail=True)
-        symbols = self._rows.bare(name, FactKind.SYMBOL, keep_detail=True)
+        manual = self._rows.bare(name, FactKind.MANUAL, details_like="%default%")
+        symbols = self._rows.bare(name, FactKind.SYMBOL, details_like="%")
         return DifferenceHistory(self.releases, manual, symbols)
 
 

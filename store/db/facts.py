@@ -66,16 +66,19 @@ class FactRows:
         return self._select(product, "kind = :kind", {"kind": kind})
 
     def bare(
-        self, product: str, kind: str, *, keep_detail: bool = False, detail: str | None = None
+        self, product: str, kind: str, *, details_like: str = "", detail: str | None = None
     ) -> list[BareFact]:
-        """The facts of a kind, or those of them with one detail. The newest come last."""
+        """The facts of a kind, or those of them with one detail. The newest come last.
+
+        A detail is left out unless it fits `details_like`, in which % stands for anything.
+        """
         query = """
-            SELECT scope, name, CASE WHEN :keep_detail THEN detail ELSE '' END, first, last
+            SELECT scope, name, CASE WHEN detail LIKE :like THEN detail ELSE '' END, first, last
             FROM facts INDEXED BY facts_by_kind
             WHERE product = :product AND kind = :kind AND (:detail IS NULL OR detail = :detail)
             ORDER BY last
         """
-        values = {"product": product, "kind": kind, "keep_detail": keep_detail, "detail": detail}
+        values = {"product": product, "kind": kind, "like": details_like, "detail": detail}
         with self._database.reading() as db:
             rows = db.execute(query, values).fetchall()
         return [

@@ -75,6 +75,10 @@ class Ancestry:
         return self.backports
 
     def contains(self, version: Version) -> bool:
-        if self.onward and self.onward <= version:
+        # A move asks this a thousand times, and keys compare faster than their versions.
+        if self.onward and self.onward.key <= version.key:
             return True
-        return any(first.series == version.series and first <= version for first in self.backports)
+        for first in self.backports:
+            if first.series == version.series and first.key <= version.key:
+                return True
+        return False

@@ -56,6 +56,9 @@ class Releases:
         self._unloaded = [
             final for final in self.finals() if not (final.listed or final.version.is_respin)
         ]
+        self._dated_openers = [
+            release for release in self._all if release.date and release.version.opens_series
+        ]
         self._first_dated = next((release for release in self._all if release.date), None)
 
     def __iter__(self) -> Iterator[Release]:
@@ -150,14 +153,10 @@ class Releases:
         """A date before which a release cannot have been made: its own, or an ancestor's."""
         if release.date:
             return release.date
-        dates = [
-            other.date
-            for series, dated in self._dated.items()
-            for other in dated
-            if other.date and other.version < release.version
-            if other.version.opens_series or series == release.version.series
-        ]
-        return max(dates, default=None)
+        version = release.version
+        ancestors = (*self._dated_openers, *self._dated.get(version.series, ()))
+        earlier = (other.date for other in ancestors if other.version.key < version.key)
+        return max(filter(None, earlier), default=None)
 
     def support_end(self, series: Series) -> datetime.date | None:
         """The last day of upstream's support, where the product has a rule for it."""

@@ -64,19 +64,24 @@ class Batches:
                 evidence += (id(entry.release), entry.doubtful)
             by_evidence[tuple(evidence)].append(change)
         self.all = [Batch(alike) for alike in by_evidence.values()]
+        self._reverts = [
+            (number, revert)
+            for number, batch in enumerate(self.all)
+            if (revert := batch.changes[0].reverted)
+        ]
         self._known_contents: dict[tuple[Release, str | None], Contents] = {}
 
     def move(self, start: Release, target: Release, platforms: Sequence[str | None]) -> Move:
         """What the move means on any of the platforms."""
         gained = lost = maybe_lost = maybe_gained = 0
         for platform in platforms:
-            before, after = self._contents(start, platform), self._contents(target, platform)
+            before, after = self.contents(start, platform), self.contents(target, platform)
             gained |= after.has & ~before.has
             lost |= before.has & after.lacks
             maybe_lost |= before.has & after.unknown
             maybe_gained |= before.lacks & after.unknown
-        at_start = self._contents(start, platforms[0]).has
-        not_found = self._contents(target, platforms[0]).not_found
+        at_start = self.contents(start, platforms[0]).has
+        not_found = self.contents(target, platforms[0]).not_found
 
         # Upstream took a reverted change out on purpose, so going without it is no loss.
         undecided = ~gained & ~self._reverted_in(target)
@@ -102,7 +107,7 @@ class Batches:
             not_found=self._changes_in(not_found & at_start),
         )
 
-    def _contents(self, release: Release, platform: str | None) -> Contents:
+    def contents(self, release: Release, platform: str | None) -> Contents:
         """It takes a few hundred bytes, so every release that was asked about is kept."""
         if known := self._known_contents.get((release, platform)):
             return known
@@ -118,20 +123,20 @@ class Batches:
         return contents
 
     def _reverted_in(self, release: Release) -> int:
-        reverted = 0
-        for number, batch in enumerate(self.all):
-            revert = batch.changes[0].reverted
-            if revert and revert.contains(release.version):
-                reverted |= 1 << number
-        return reverted
+        version = release.version
+        return sum(1 << number for number, revert in self._reverts if revert.contains(version))
 
     def _changes_in(self, bit_set: int) -> list[Change]:
         return _changes_of(self.all[number] for number in _members(bit_set))
 
 
 def _members(bit_set: int) -> list[int]:
-    lowest_first = reversed(f"{bit_set:b}")
-    return [number for number, bit in enumerate(lowest_first) if bit == "1"]
+    numbers = []
+    while bit_set:
+        lowest_bit = bit_set & -bit_set
+        numbers.append(lowest_bit.bit_length() - 1)
+        bit_set ^= lowest_bit
+    return numbers
 
 
 def _changes_of(batches: Iterable[Batch]) -> list[Change]:

@@ -43,6 +43,7 @@ class Notices:
         }
         self._templates = {notice: _template(notice) for notice in self.all}
         self._template_uses = Counter(self._templates.values())
+        self._urgent = {notice for notice in self.all if _URGENT.search(notice.text)}
         self._by_series: dict[Series, list[Change]] = defaultdict(list)
         for notice in self.all:
             self._by_series[notice.first_entry.release.version.series].append(notice)
@@ -52,7 +53,7 @@ class Notices:
 
     def is_routine(self, notice: Change) -> bool:
         """Whether release after release says the same, but for the numbers."""
-        return self._template_uses[self._templates[notice]] > 1 and not _URGENT.search(notice.text)
+        return self._template_uses[self._templates[notice]] > 1 and notice not in self._urgent
 
     def later_about(self, releases: Iterable[Release]) -> list[Change]:
         """Warnings that name one of these releases, from later in its series."""
@@ -66,13 +67,13 @@ class Notices:
 
     def among(self, changes: Sequence[Change]) -> list[Change]:
         """The urgent ones first, and last the routine ones, of which only the newest."""
-        wanted = self._templates.keys() & changes
+        wanted = set(filter(self._templates.__contains__, changes))
         found = [notice for notice in self.all if notice in wanted]
         newest_routine = {
             self._templates[notice]: notice for notice in found if self.is_routine(notice)
         }
         others = [notice for notice in found if not self.is_routine(notice)]
-        others.sort(key=lambda notice: not _URGENT.search(notice.text))
+        others.sort(key=lambda notice: notice not in self._urgent)
         return [*others, *newest_routine.values()]
 
     def _names(self, notice: Change, version: Version) -> bool:

@@ -1,8 +1,8 @@
 """Whether a release has a change, or has the fault that it fixes, and on what evidence."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from store.model.ancestry import Ancestry
 from store.model.changes import Change
@@ -28,8 +28,9 @@ class Basis(Enum):
     REVERTED = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Presence:
+class Presence(NamedTuple):
+    """A move makes thousands, and a named tuple is made faster than a frozen dataclass."""
+
     has: bool | None  # None: the evidence does not tell
     basis: Basis
     listing: Release | None = None  # the listing or tag that the verdict rests on

@@ -1,7 +1,7 @@
 """Which release to update to, and the way there that a product's compatibility windows allow."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 from itertools import groupby
 
 from store.model.changes import Change, Kind
@@ -59,7 +59,7 @@ def update_for(
     )
     assessed: list[tuple[Release, Risks]] = []
     for _, members in groupby(candidates, lambda release: release.version.series):
-        assessed += _assess_until_safe(notes, tuple(members), running, platform)
+        assessed += _assess_until_safe(notes, members, running, platform)
         _, last_risks = assessed[-1]
         if not last_risks:
             break
@@ -78,7 +78,7 @@ def smallest_safe_update(
 ) -> Release | None:
     """Within the release's own series."""
     finals = notes.releases.finals(release.version.series, platform)
-    later = tuple(final for final in finals if final.version > release.version)
+    later = [final for final in finals if final.version > release.version]
     if not later:
         return None
     safest, _ = _safest(_assess_until_safe(notes, later, release, platform))
@@ -120,39 +120,18 @@ def hops(notes: ProductNotes, start: Release, target: Release) -> list[Release] 
     return [*stops, target]
 
 
-@remembered
 def _assess_until_safe(
-    notes: ProductNotes, candidates: tuple[Release, ...], running: Release, platform: str | None
-) -> Sequence[tuple[Release, Risks]]:
+    notes: ProductNotes, candidates: Iterable[Release], running: Release, platform: str | None
+) -> list[tuple[Release, Risks]]:
     """The risks of releases of one series, in order, up to the first that has none."""
-    judge = notes.judge
-    latest = notes.releases.finals(candidates[0].version.series, platform)[-1]
-    if notes.product.linear:
-        latest = notes.releases.finals(None, platform)[-1]
-
-    def missing(changes: Sequence[Change], release: Release) -> list[Change]:
-        return [change for change in changes if not judge.presence(change, release, platform).has]
-
-    on_latest = security_status(notes, latest, platform).assessments
-    closable = [assessment.vulnerability for assessment in on_latest if assessment.is_clear]
-    regression_fixes = _regression_fixes_between(notes, candidates[0], latest, platform)
-    mandatory = [
-        change for change in notes.notices.mandatory if judge.presence(change, latest, platform).has
-    ]
-    at_stake = _losses_that_matter(notes, running, candidates[0], platform)
-    assessed = []
+    assessed: list[tuple[Release, Risks]] = []
+    at_stake: list[Change] = []
     for release in candidates:
-        assessments = security_status(notes, release, platform).of(closable)
-        risks = Risks(
-            security=[assessment for assessment in assessments if not assessment.is_clear],
-            regressions=[
-                fix for fix in regression_fixes if judge.has_fault(fix, release, platform)
-            ],
-            mandatory=missing(mandatory, release),
-            lost=missing(at_stake, release),
-            warned_off=release in notes.notices.warned_off,
-            unloaded=notes.releases.unloaded(release.version, latest.version),
-        )
+        if not assessed:
+            at_stake = _losses_that_matter(notes, running, release, platform)
+        risks = _risks_of(notes, release, platform)
+        if lost := _missing(notes, at_stake, release, platform):
+            risks = replace(risks, lost=lost)
         assessed.append((release, risks))
         if not risks:
             break
@@ -160,13 +139,32 @@ def _assess_until_safe(
 
 
 @remembered
-def _regression_fixes_between(
-    notes: ProductNotes, older: Release, newer: Release, platform: str | None
-) -> Sequence[Change]:
-    lacked = (
-        fix for fix in notes.regression_fixes if not notes.judge.presence(fix, older, platform).has
+def _risks_of(notes: ProductNotes, release: Release, platform: str | None) -> Risks:
+    """Those that do not depend on where one comes from."""
+    judge = notes.judge
+    latest = notes.releases.finals(release.version.series, platform)[-1]
+    if notes.product.linear:
+        latest = notes.releases.finals(None, platform)[-1]
+
+    def are_in_latest(changes: Iterable[Change]) -> list[Change]:
+        return [change for change in changes if judge.presence(change, latest, platform).has]
+
+    on_latest = security_status(notes, latest, platform).assessments
+    closable = [assessment.vulnerability for assessment in on_latest if assessment.is_clear]
+    assessments = security_status(notes, release, platform).of(closable)
+    return Risks(
+        security=[assessment for assessment in assessments if not assessment.is_clear],
+        regressions=are_in_latest(notes.open_regressions(release, platform)),
+        mandatory=_missing(notes, are_in_latest(notes.notices.mandatory), release, platform),
+        warned_off=release in notes.notices.warned_off,
+        unloaded=notes.releases.unloaded(release.version, latest.version),
     )
-    return [fix for fix in lacked if notes.judge.presence(fix, newer, platform).has]
+
+
+def _missing(
+    notes: ProductNotes, changes: Iterable[Change], release: Release, platform: str | None
+) -> list[Change]:
+    return [change for change in changes if not notes.judge.presence(change, release, platform).has]
 
 
 def _losses_that_matter(

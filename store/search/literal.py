@@ -61,7 +61,9 @@ def all_saying(notes: ProductNotes, words: Sequence[str]) -> list[Change]:
     if not wanted:
         return []
     # The start of each word rules most changes out before the slower stemming.
-    first, *others = (min(forms, key=len)[:3] for forms in map(terms, words) if forms)
+    shortest = [min(forms, key=len) for forms in map(terms, words) if forms]
+    rarest = max(shortest, key=len)
+    others = [stem[:3] for stem in shortest]
     starts = {term[:3] for term in wanted}
 
     @cache
@@ -71,13 +73,19 @@ def all_saying(notes: ProductNotes, words: Sequence[str]) -> list[Change]:
         return set()
 
     found = []
-    for change in all_texts(notes).containing(first):
+    for change in all_texts(notes).matching(_any_spelling_of(rarest)):
         text = _text_of(change)
         if not all(map(text.lower().__contains__, others)):
             continue
         if wanted == set[str]().union(*map(wanted_in, text.split())):
             found.append(change)
     return found
+
+
+def _any_spelling_of(stem: str) -> re.Pattern[str]:
+    """Such as node_list for "nodelist". A stem's last letter may differ from its word's."""
+    later_letters = "".join(rf"[-/._]*{re.escape(letter)}" for letter in stem[3:-1])
+    return re.compile(re.escape(stem[:3]) + later_letters)
 
 
 def _pattern_for(name: str) -> re.Pattern[str]:

@@ -21,6 +21,10 @@ class Exposure(Enum):
     UNAFFECTED = auto()  # it never had the hole
 
 
+_OPEN = (Exposure.EXPOSED, Exposure.ASSUMED_EXPOSED)
+_CLEAR = (Exposure.FIXED, Exposure.UNAFFECTED)
+
+
 class Evidence(Enum):
     """The witness that decided."""
 
@@ -52,11 +56,11 @@ class Assessment:
 
     @property
     def is_open(self) -> bool:
-        return self.exposure in (Exposure.EXPOSED, Exposure.ASSUMED_EXPOSED)
+        return self.exposure in _OPEN
 
     @property
     def is_clear(self) -> bool:
-        return self.exposure in (Exposure.FIXED, Exposure.UNAFFECTED)
+        return self.exposure in _CLEAR
 
     @property
     def is_unsure(self) -> bool:

@@ -34,7 +34,6 @@ class Remedy:
     still_open: tuple[Assessment, ...] = ()  # on `recommended`, of all the product's holes
 
 
-@remembered
 def remedy_for_all(
     notes: ProductNotes, version: Version, platform: str | None = None, build: str = ""
 ) -> Remedy | None:
@@ -43,6 +42,13 @@ def remedy_for_all(
     A cluster's smallest set of updates is this for each of its installations.
     None if nothing is open.
     """
+    return _remedy_for_all(notes, version, platform, build)
+
+
+@remembered
+def _remedy_for_all(
+    notes: ProductNotes, version: Version, platform: str | None, build: str
+) -> Remedy | None:
     lacked = security_status(notes, version, platform, build).open
     if not lacked:
         return None
@@ -133,7 +139,7 @@ def _smallest_safe(
     """With the risks of `first`, where they are why it is not the one."""
     # The rule for safe updates starts from a release, and goes by changes. Some holes have neither.
     finals = notes.releases.finals(None, platform)
-    just_before = _latest([final for final in finals if final.version < first.version])
+    just_before = _latest([final for final in finals if final.version.key < first.version.key])
     changes = [
         assessment.change for assessment in lacked if assessment.change and assessment.fixed_in
     ]
@@ -153,13 +159,13 @@ def _fixes_lacked(
     notes: ProductNotes, unwanted: Sequence[Vulnerability], release: Release, platform: str | None
 ) -> list[Release]:
     """For each of the holes that is open on a release and has a fix, the release that brings it."""
-    assessments = security_status(notes, release, platform).of(unwanted)
+    holes = set(unwanted)
     return [
         assessment.fixed_in
-        for assessment in assessments
-        if assessment.is_open and assessment.fixed_in
+        for assessment in security_status(notes, release, platform).open
+        if assessment.fixed_in and assessment.vulnerability in holes
     ]
 
 
 def _latest(releases: Sequence[Release]) -> Release | None:
-    return max(releases, key=lambda release: release.version, default=None)
+    return max(releases, key=lambda release: release.version.key, default=None)

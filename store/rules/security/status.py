@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from store.model.changes import Change
 from store.model.releases import Release
@@ -20,7 +21,7 @@ from store.rules.security.vulnerabilities import (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SecurityStatus:
     """One version against every known hole of its product. Each list has the gravest first."""
 
@@ -30,16 +31,16 @@ class SecurityStatus:
         wanted = set(holes)
         return [assessment for assessment in self.assessments if assessment.vulnerability in wanted]
 
-    @property
+    @cached_property
     def open(self) -> list[Assessment]:
         """The security fixes that it lacks and needs."""
         return [assessment for assessment in self.assessments if assessment.is_open]
 
-    @property
+    @cached_property
     def unsure(self) -> list[Assessment]:
         return [assessment for assessment in self.assessments if assessment.is_unsure]
 
-    @property
+    @cached_property
     def nothing_known(self) -> bool:
         """Whether no source names a hole of the product, so finding none open means little."""
         known = (assessment.vulnerability for assessment in self.assessments)

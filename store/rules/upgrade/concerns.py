@@ -123,11 +123,8 @@ class Concern(NamedTuple):
     # In lower case: the settings and flags that it is about, and the daemons and commands.
     names: frozenset[str] = frozenset()
     parts: frozenset[str] = frozenset()
+    breaks: bool = False  # as its note does
 
     @property
     def is_own(self) -> bool:
         return isinstance(self.evidence, OwnSetting)
-
-    @property
-    def breaks(self) -> bool:
-        return self.change is not None and self.change.breaks

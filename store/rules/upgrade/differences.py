@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,9 +48,10 @@ class DifferenceHistory:
         self, releases: Sequence[Version], manual: Iterable[BareFact], symbols: Iterable[BareFact]
     ) -> None:
         self._releases = releases
-        self._items = list(filter(None, map(_with_several_defaults, _wordings_by_name(manual))))
+        items = _wordings_by_name(manual, fold=str.lower)
+        self._items = list(filter(None, map(_with_several_defaults, items)))
         self._symbols: dict[_Declarations, list[BareFact]] = defaultdict(list)
-        for wordings in _wordings_by_name(symbols):
+        for wordings in _wordings_by_name(symbols, fold=str):
             declarations = tuple(wording.present for wording in wordings)
             self._symbols[declarations].append(wordings[-1]._replace(detail=""))
 
@@ -93,11 +94,16 @@ class DifferenceHistory:
             yield NewDefault(new.name, since, old.sentences, new.sentences)
 
 
-def _wordings_by_name(runs: Iterable[BareFact]) -> Iterator[list[BareFact]]:
-    """A wording that came back has several runs, which become one fact."""
+def _wordings_by_name(
+    runs: Iterable[BareFact], fold: Callable[[str], str]
+) -> Iterator[list[BareFact]]:
+    """A wording that came back has several runs, which become one fact.
+
+    `fold` gives the spelling by which names are told apart.
+    """
     by_name: dict[tuple[str, str], dict[tuple[str, str], BareFact]] = defaultdict(dict)
     for run in runs:
-        wordings = by_name[run.scope.lower(), run.name.lower()]
+        wordings = by_name[fold(run.scope), fold(run.name)]
         if earlier := wordings.get((run.name, run.detail)):
             run = run._replace(present=run.present | earlier.present)
         wordings[run.name, run.detail] = run

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from store.model.changes import Change
-from store.model.clusters import Cluster
+from store.model.clusters import Cluster, installations_on
 from store.model.configuration import ConfigFile
 from store.model.releases import Release
 from store.model.versions import Version
@@ -144,22 +144,21 @@ def plan_upgrade(
 
 
 def warm_plans(witnesses: Witnesses, clusters: Iterable[Cluster]) -> None:
-    """Judge now the hops that long plans share, and each cluster's way to the newest release."""
+    """Work out now what each note says of itself, what each cluster has, and the longest hops."""
     notes = witnesses.notes
-    newest = notes.releases.latest()
-    if newest is None or not notes.product.upgrade.windows:
-        return
-    starts: list[tuple[Release | None, Sequence[ConfigFile]]] = []
-    starts += [(notes.releases.latest(series), ()) for series in notes.releases.series()]
-    for cluster in clusters:
-        for installed in cluster.installations:
-            if installed.product != notes.product.name:
-                continue
-            if version := notes.product.version(installed.version):
-                starts.append((notes.releases.find(version), cluster.configs))
-    for start, files in starts:
-        if start and start.version < newest.version and hops(notes, start, newest):
-            plan_upgrade(witnesses, start, newest, None, files)
+    profiles = profiles_of(notes)
+    for batch in notes.batches.all:
+        profiles.sorted_batch(batch)
+    latest = [notes.releases.finals(series)[-1] for series in notes.releases.series()]
+    for start in latest[:-1]:
+        if stops := hops(notes, start, latest[-1]):
+            possible_concerns(witnesses.reference, start.version, stops[0].version)
+    for installed in installations_on(clusters):
+        version = notes.product.version(installed.version)
+        if installed.product != notes.product.name or version is None:
+            continue
+        if release := notes.releases.find(version, installed.platform):
+            notes.batches.contents(release, installed.platform)
 
 
 def _notices_listed_apart(
@@ -229,7 +228,7 @@ def _ranking(
         for text in notes.product.upgrade.every_series:
             proven.append(Concern(Consequence.NEEDS_ACTION, _STANDING_WEIGHT, StandingAdvice(text)))
     notable = list(chain.from_iterable(batch.notable for batch in batches))
-    names = set[str]().union(*(profile.concern.names for profile in notable))
+    names = set[str]().union(*(batch.names for batch in batches))
     name_changes = source.changes_to(names, start, end)
     return ranked(proven, notable, diff, name_changes, profiles_of(notes), notes.product)
 

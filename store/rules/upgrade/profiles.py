@@ -1,6 +1,6 @@
 """What each note says of itself, whatever the move. It is worked out once, when first needed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from sys import intern
 
@@ -24,6 +24,7 @@ class SortedBatch:
     routine: list[Change]  # the bulk of any move: fixes and small additions
     security: list[Change]
     notices: list[Change]
+    names: frozenset[str] = frozenset()  # in the notable ones
 
 
 class Profiles:
@@ -63,7 +64,8 @@ class Profiles:
                 found.notable.append(self.of(change))
             else:
                 found.routine.append(change)
-        return found
+        names = (profile.concern.names for profile in found.notable)
+        return replace(found, names=self._shared(frozenset[str]().union(*names)))
 
     def _profile(self, change: Change) -> Profile:
         entry = best_entry(change)

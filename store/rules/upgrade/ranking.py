@@ -107,7 +107,9 @@ def _with_announcement(concern: Concern, notes: Sequence[Concern]) -> Concern:
         return concern
     for note in notes:
         if not concern.names.isdisjoint(note.names):
-            return concern._replace(change=note.change, weight=concern.weight + 1)
+            return concern._replace(
+                change=note.change, breaks=note.breaks, weight=concern.weight + 1
+            )
     return concern
 
 

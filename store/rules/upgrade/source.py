@@ -20,7 +20,8 @@ SHIPPED_KINDS = (
 
 _ADDITIONS = frozenset((*SHIPPED_KINDS, FactKind.PLUGIN))
 # Looking a member up in its enum is slow, and thousands of facts are compared with these.
-_MESSAGE, _PLUGIN, _VARIABLE = FactKind.MESSAGE, FactKind.PLUGIN, FactKind.VARIABLE
+_KEY, _MESSAGE = FactKind.KEY, FactKind.MESSAGE
+_PLUGIN, _VARIABLE = FactKind.PLUGIN, FactKind.VARIABLE
 _TOKEN = re.compile(r"--[a-z][\w-]*|\w+(?:[./]\w+)*", re.I)
 _Identity = tuple[str, str, str, str]  # kind, scope, name and value
 
@@ -113,7 +114,8 @@ class SourceHistory:
         if fact.kind == _MESSAGE:
             self._fatal.add(present, *self._settable.intersection(tokens_of(name)))
             return
-        self._by_lifetime[present].append(fact)
+        if fact.kind != _KEY:  # settings have a rule of their own
+            self._by_lifetime[present].append(fact)
         if fact.kind in SHIPPED_KINDS:
             self._files[fact.scope] |= present
             return
@@ -136,8 +138,9 @@ class SourceHistory:
             return SourceDiff()
         added: list[DatedFact] = []
         removed: list[DatedFact] = []
+        both_ends = 1 << start | 1 << end
         for present, facts in self._by_lifetime.items():
-            if is_present(present, start) == is_present(present, end):
+            if present & both_ends in (0, both_ends):
                 continue
             since = self._releases[settled_position(present, start, end)]
             if is_present(present, start):

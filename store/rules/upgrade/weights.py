@@ -100,7 +100,7 @@ def profile_of(
         weight += _FOR_USERS
     elif words & topics.installation:
         weight += _ABOUT_INSTALLATION
-    concern = Concern(consequence, weight, None, change, names, parts)
+    concern = Concern(consequence, weight, None, change, names, parts, change.breaks)
     may_announce = change.breaks or change.kind in RETIRING_KINDS
     return Profile(change, concern, section, is_major, is_for_users, may_announce, tuple(words))
 
@@ -139,7 +139,7 @@ def _weight_of_words(change: Change, section: Section | None, words: set[str]) -
 def note_concern(profile: Profile, source: NameChanges) -> Concern:
     """With what the source says of the things that the note names."""
     change = profile.change
-    consequence, weight, _, _, names, parts = profile.concern
+    consequence, weight, _, _, names, parts, breaks = profile.concern
     names_old_thing = not names.isdisjoint(source.old)
     # That a change touches something in use is news only where its kind does not say so already.
     if not names.isdisjoint(source.redocumented) and change.kind not in _ENDING_KINDS:
@@ -154,4 +154,4 @@ def note_concern(profile: Profile, source: NameChanges) -> Concern:
             consequence = Consequence.STOPS
     if names_old_thing and not profile.is_for_users and consequence is Consequence.USERS_NOTICE:
         consequence = Consequence.NEEDS_ACTION
-    return Concern(consequence, weight, None, change, names, parts)
+    return Concern(consequence, weight, None, change, names, parts, breaks)
