@@ -21,26 +21,36 @@ from store.store import Store
 
 def respond(question: Question, store: Store, now: datetime) -> Answer:
     try:
-        answer = with_names(_answer(question, store, now), SlackNames(store.database).all())
+        if not question.queries and (found := find_command(question.text)):
+            answer = _named(_answer_command(*found, _context(question, store, now)), store)
+        else:
+            # A question only reads, so one snapshot serves all of it.
+            with store.database.reading():
+                answer = _named(_answer_question(_context(question, store, now)), store)
     except RelbotError as error:
         answer = _failure(error)
-    warnings = leak_warnings(question, as_notes=answer.intent == "ingest")
-    return replace(answer, blocks=(*warnings, *answer.blocks))
+    if warnings := leak_warnings(question, as_notes=answer.intent == "ingest"):
+        return replace(answer, blocks=(*warnings, *answer.blocks))
+    return answer
 
 
 def is_command(text: str) -> bool:
     return find_command(text) is not None
 
 
-def _answer(question: Question, store: Store, now: datetime) -> Answer:
+def _context(question: Question, store: Store, now: datetime) -> Context:
     clusters = visible_clusters(store.site, question.asker, question.place)
-    context = Context(question, store, store.library(), clusters, now)
+    return Context(question, store, store.library(), clusters, now)
+
+
+def _named(answer: Answer, store: Store) -> Answer:
+    return with_names(answer, SlackNames(store.database).all())
+
+
+def _answer_question(context: Context) -> Answer:
+    question = context.question
     meant = None
     if not question.queries:
-        if found := find_command(question.text):
-            command, words = found
-            _refuse_passwords(_text_that_may_be_kept(question.text, command))
-            return _run(command, words, context)
         meant = meant_command(question.text)
     if meant:
         _refuse_passwords(question.text)
@@ -84,7 +94,8 @@ def _failure(error: RelbotError) -> Answer:
     return Answer("error", str(error), confidence="none", repeatable=False)
 
 
-def _run(command: Command, words: str, context: Context) -> Answer:
+def _answer_command(command: Command, words: str, context: Context) -> Answer:
+    _refuse_passwords(_text_that_may_be_kept(context.question.text, command))
     asker = context.question.asker
     if command.admin and not asker.admin:
         how = say(

@@ -111,8 +111,9 @@ class Commits:
     def _select(self, product: Product, where: str, **values: str) -> list[Commit]:
         parse_ancestry = cache(lambda text: Ancestry.parse(text, product))
         with self._database.reading() as db:
-            rows = db.table("commits").rows_where(
-                f"product = :product AND {where}", {"product": product.name, **values}
+            rows = db.query(
+                f"SELECT * FROM commits WHERE product = :product AND {where}",
+                {"product": product.name, **values},
             )
             commits = [_commit(row, parse_ancestry(row["ancestry"])) for row in rows]
         return sorted(commits, key=lambda commit: commit.date)

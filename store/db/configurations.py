@@ -17,7 +17,7 @@ _TABLE = "cluster_configs"
 def read_files(db: sqlite_utils.Database) -> dict[str, list[ConfigFile]]:
     """The files of each cluster that has any."""
     files = defaultdict(list)
-    for row in db.table(_TABLE).rows_where(order_by="file"):
+    for row in db.query(f"SELECT * FROM {_TABLE} ORDER BY file"):
         files[row["cluster"]].append(
             _file(row["file"], row["kind"], row["settings"], row["includes"], row["unread"])
         )

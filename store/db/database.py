@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import sqlite_utils
@@ -77,20 +77,16 @@ class Database:
             with suppress(DatabaseError):
                 self.erase_deleted()
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite_utils.Database]:
+    def reading(self) -> AbstractContextManager[sqlite_utils.Database]:
         """One consistent snapshot."""
-        with self._transaction("BEGIN") as db:
-            yield db
+        return self._joined_or_begun("BEGIN")
 
-    @contextmanager
-    def writing(self) -> Iterator[sqlite_utils.Database]:
+    def writing(self) -> AbstractContextManager[sqlite_utils.Database]:
         """All or nothing.
 
         The lock is taken first: a deferred read-then-write fails at once under contention.
         """
-        with self._transaction("BEGIN IMMEDIATE") as db:
-            yield db
+        return self._joined_or_begun("BEGIN IMMEDIATE")
 
     def loading(self, on_wait: Callable[[], None] | None = None) -> AbstractContextManager[None]:
         """The lock that lets one sync or ingest run at a time. It holds up no reader or writer."""
@@ -142,13 +138,16 @@ class Database:
         if connection.execute(f"PRAGMA {pragma}").fetchone()[0] != "ok":
             raise DatabaseError(f"The database {self.path} {_ADVICE[sqlite3.SQLITE_CORRUPT]}.")
 
+    def _joined_or_begun(self, begin: str) -> AbstractContextManager[sqlite_utils.Database]:
+        held: _ThreadConnection | None = getattr(self._local, "connection", None)
+        if held and held.db.conn.in_transaction:
+            return nullcontext(held.db)
+        return self._transaction(begin)
+
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite_utils.Database]:
         with _explained(self.path):
             db = self._connection()
-            if db.conn.in_transaction:
-                yield db
-                return
             db.execute(begin)
             try:
                 yield db

@@ -16,7 +16,7 @@ class Follows:
 
     def all(self) -> dict[str, Follow]:
         with self._database.reading() as db:
-            return {row["product"]: _follow(row) for row in db.table("follows").rows}
+            return {row["product"]: _follow(row) for row in db.query("SELECT * FROM follows")}
 
     def mirror_with_login(self, product: str) -> str | None:
         """The product's mirror as it was given, to connect to. Never show or store it."""

@@ -23,9 +23,10 @@ class Site:
 
     def clusters(self) -> tuple[Cluster, ...]:
         with self._database.reading() as db:
-            rows = list(
-                db.table("installations").rows_where(order_by="cluster, product, part, rowid")
-            )
+            query = "SELECT * FROM installations ORDER BY cluster, product, part, rowid"
+            rows = list(db.query(query))
+            if not rows:
+                return ()
             configs = configurations.read_files(db)
         by_cluster: dict[str, list[Installation]] = defaultdict(list)
         for row in rows:

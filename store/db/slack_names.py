@@ -9,7 +9,7 @@ class SlackNames:
 
     def all(self) -> dict[str, str]:
         with self._database.reading() as db:
-            return {row["id"]: row["name"] for row in db.table("slack_names").rows}
+            return dict(db.execute("SELECT id, name FROM slack_names"))
 
     def keep(self, slack_id: str, name: str) -> None:
         if self.all().get(slack_id) == name:

@@ -1,6 +1,7 @@
 """Pasted log lines, without what differs from one site or one day to the next."""
 
 import re
+from functools import lru_cache
 
 _STAMP = r"\b[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d|\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d"
 # A paste may have lost its line breaks on the way.
@@ -27,6 +28,7 @@ _NOISE = re.compile(
 )
 
 
+@lru_cache(maxsize=4)  # both parsing and search ask
 def without_noise(text: str) -> str:
     """Of a longer log, only the lines that tell of trouble are kept, and each of them once."""
     lines = _LINE_START.split(text)

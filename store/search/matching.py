@@ -1,5 +1,6 @@
 """Which of a question's words each change has, and how near its other words come."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
@@ -74,17 +75,33 @@ def closeness(corpus: Corpus, found: Occurrences, rows: Ints) -> Closeness:
     def sum_by_row(amounts: Floats) -> Floats:
         return np.add.reduceat(amounts, starts)
 
-    cosines = found.vectors @ corpus.vectors.of(tokens).T  # by term and place
+    # Each distinct word is compared once.
+    words, word_at = _distinct(tokens, len(corpus.vectors))
+    cosines = corpus.vectors.of(words) @ found.vectors.T  # by word and term
     # Taking a text's words as orthogonal gives its vector's length without adding the vectors up.
     question = found.exact_weights @ found.vectors
-    along_question = found.exact_weights @ cosines / (np.sqrt(question @ question) + 1e-9)
-    whole = sum_by_row(rarities * along_question) / np.sqrt(sum_by_row(rarities**2) + 0.01)
+    along_question = cosines @ found.exact_weights / (math.sqrt(question @ question) + 1e-9)
+    lengths = np.sqrt(sum_by_row(rarities**2) + 0.01)
+    whole = sum_by_row(rarities * along_question.take(word_at)) / lengths
 
-    cosines[found.is_number] = 0
+    by_term = cosines.T.copy()
+    by_term[found.is_number] = 0
+    near_worth = _nearness(by_term.max(axis=0)) * _NEAR_WORD_WORTH
     is_asked_word = _are_asked_words(corpus, found.postings, places, tokens)
-    matched = np.maximum(is_asked_word, _nearness(cosines.max(axis=0)) * _NEAR_WORD_WORTH)
+    matched = np.maximum(is_asked_word, near_worth.take(word_at))
     explained = sum_by_row(rarities * matched) / (sum_by_row(rarities) + 0.6)
-    return Closeness(_nearness(np.maximum.reduceat(cosines, starts, axis=1)), explained, whole)
+    nearest = np.maximum.reduceat(by_term.take(word_at, axis=1), starts, axis=1)
+    return Closeness(_nearness(nearest), explained, whole)
+
+
+def _distinct(tokens: Ints, below: int) -> tuple[Ints, Ints]:
+    """What `np.unique` gives with `return_inverse`, but without sorting."""
+    is_used = np.zeros(below, bool)
+    is_used[tokens] = True
+    distinct = is_used.nonzero()[0]
+    numbers = np.empty(below, np.intp)
+    numbers[distinct] = np.arange(len(distinct))
+    return distinct, numbers.take(tokens)
 
 
 def _nearness(cosines: Floats) -> Floats:

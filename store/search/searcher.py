@@ -55,7 +55,7 @@ class Searcher:
         tables = self._load()
         tables.corpus.vectors.complete()
         for word in tables.corpus.words[:_COMMON_WORDS]:
-            for term in tables.vocabulary.phrasing(word, (), list(self._notes)).terms:
+            for term in tables.vocabulary.phrasing(word, (), tuple(self._notes)).terms:
                 tables.postings_of(term)
 
     def search(self, query: SearchQuery) -> Results:
@@ -91,7 +91,7 @@ class Searcher:
         if product not in self._notes:
             return None
         tables = self._load()
-        phrasing = tables.vocabulary.phrasing(read_topic(text).text, (), [product])
+        phrasing = tables.vocabulary.phrasing(read_topic(text).text, (), (product,))
         return SubjectSearch(phrasing, tables.corpus)
 
     def candidates(self, query: SearchQuery) -> Candidates | None:
@@ -101,8 +101,11 @@ class Searcher:
             return None
         tables = self._load()
         topic = read_topic(query.text)
-        titled = [name for name in searched if name in query.titled]
-        phrasing = tables.vocabulary.phrasing(topic.text, titled, searched)
+        titled = []
+        if len(searched) > 1:
+            # One product's name may be a word in another's notes, as "munge" is in Slurm's.
+            titled = [name for name in searched if name in query.titled]
+        phrasing = tables.vocabulary.phrasing(topic.text, tuple(titled), tuple(searched))
         if all(term.is_filler or term.product for term in phrasing.terms):
             return None
         if query.running and phrasing.describes_failure and query.is_about_fault:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from store.search.language import SOFTWARE
@@ -29,6 +30,7 @@ class Topic:
     subjects: set[str]  # the software that it opens with, or whose release it asks for
 
 
+@lru_cache(maxsize=4)  # an answer may search in several ways
 def read_topic(typed: str) -> Topic:
     text = without_noise(typed)[:_LONGEST]
     words = [plain(word) for word in WORD.findall(text)]

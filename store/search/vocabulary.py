@@ -1,7 +1,7 @@
 """The words of a question, and every way in which a change may say them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -93,18 +93,17 @@ class Vocabulary:
         # People use the same words again and again.
         self._repaired = lru_cache(_REMEMBERED_WORDS)(self._speller.repair)
         self._terms = lru_cache(_REMEMBERED_WORDS)(self._terms_of)
+        self.phrasing = lru_cache(maxsize=4)(self._phrasing)
         self._synonyms = lru_cache(maxsize=8)(self._synonyms_in)
 
-    def phrasing(self, text: str, titled: Iterable[str], products: Sequence[str]) -> Phrasing:
+    def _phrasing(self, text: str, titled: tuple[str, ...], products: tuple[str, ...]) -> Phrasing:
         """`products` will be searched, and `titled` are those of them that the question names."""
         typed = [word for word in WORD.findall(text) if len(word) <= _LONGEST_WORD][:_MOST_WORDS]
         meant = {word: self._repaired(word) for word in dict.fromkeys(typed)}
         terms_by_word = [self._terms(meant[word]) for word in typed]
         sequence = list(chain.from_iterable(terms_by_word))
-        terms = self._distinct_terms(sequence, self._synonyms(tuple(products)))
-        if len(products) > 1:
-            # One product's name may be a word in another's notes, as "munge" is in Slurm's.
-            terms = [*map(_term_for_product, titled), *terms]
+        terms = self._distinct_terms(sequence, self._synonyms(products))
+        terms = [*map(_term_for_product, titled), *terms]
         terms.sort(key=lambda term: term.is_filler)
         return Phrasing(
             terms=terms[:_MOST_TERMS],

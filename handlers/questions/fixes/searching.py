@@ -13,9 +13,12 @@ from store.search.query import Certainty, Hit, Results, SearchQuery
 
 
 def find(query: FindChange, context: Context) -> Results:
+    return results_of(search_query(query, context), query, context)
+
+
+def results_of(search: SearchQuery, query: FindChange, context: Context) -> Results:
     if query.change and (chosen := context.notes(query).change(query.change)):
         return _only(chosen)
-    search = search_query(query, context)
     results = context.library.searcher.search(search)
     if results.certainty is Certainty.SURE or query.asked:
         return results

@@ -17,7 +17,7 @@ from handlers.questions.fixes.commits import better_commit
 from handlers.questions.fixes.contains import judge
 from handlers.questions.fixes.matches import match_list
 from handlers.questions.fixes.released_in import released_in
-from handlers.questions.fixes.searching import find, search_query
+from handlers.questions.fixes.searching import results_of, search_query
 from handlers.questions.fixes.statements import (
     REASSURING,
     MakeStatement,
@@ -38,8 +38,9 @@ _RUNNERS_UP_SHOWN = 2
 
 def find_change(query: FindChange, context: Context) -> Answer:
     query = _about_the_version_mentioned(query, context)
-    results = find(query, context)
-    answer = _answer(query, search_query(query, context), results, context)
+    search = search_query(query, context)
+    results = results_of(search, query, context)
+    answer = _answer(query, search, results, context)
     return replace(answer, blocks=(*answer.blocks, *_remarks(query, results, context)))
 
 
