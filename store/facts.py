@@ -17,12 +17,12 @@ from store.model.product import Product
 from store.model.versions import Version
 from store.rules.facts import messages, names
 from store.rules.facts.history import MessageHistory, NameHistory, histories_of, newest_first
+from store.rules.facts.message_index import MessageIndex
 from store.rules.facts.vocabulary import LIFETIME_WORDS
 from store.rules.upgrade.differences import DifferenceHistory
 from store.rules.upgrade.source import SHIPPED_KINDS, SourceHistory
 from store.search.words import FILLER
 
-_CANDIDATE_FORMATS = 30
 _REMEMBERED_NAMES = 1024
 
 
@@ -58,6 +58,10 @@ class _Tables:
             filler=FILLER | LIFETIME_WORDS | product.own_words,
         )
 
+    @cached_property
+    def message_index(self) -> MessageIndex:
+        return self._rows.message_index(self._product.name)
+
     def _by_short_name(self, *kinds: str) -> dict[str, list[Fact]]:
         facts = [fact for kind in kinds for fact in self._rows.of_kind(self._product.name, kind)]
         return names.by_short_name(newest_first(facts))
@@ -85,6 +89,7 @@ class _Tables:
 
 class Facts:
     def __init__(self, database: Database) -> None:
+        self._database = database
         self.rows = FactRows(database)
         self._tables: dict[str, _Tables] = {}
 
@@ -101,11 +106,9 @@ class Facts:
 
     def message_in(self, product: Product, text: str) -> Message | None:
         """What printed a line that the text quotes."""
-        pairs, least = messages.lookup_for(text)
-        candidates = self.rows.formats_with(
-            product.name, pairs, least=least, limit=_CANDIDATE_FORMATS
-        )
-        return messages.best_message(text, candidates)
+        with self._database.reading():
+            numbers = messages.likely_formats(text, self._tables_of(product).message_index)
+            return messages.best_message(text, self.rows.formats(product.name, numbers))
 
     def histories(self, product: Product, name: Name) -> list[NameHistory]:
         """One for each scope that the name may stand for."""

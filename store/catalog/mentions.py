@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from store.model.product import Product
 
-_WORD = re.compile(r"[^\W_]+")
+# With the letters before any digit, which libmunge and libmunge2 share.
+_WORD = re.compile(r"(?=[^\W_])(?P<letters>[^\W\d_]*)[^\W_]*")
 _SEPARATORS = (" ", "-")
 _JOINED_BEFORE = ("/", ".", "=", "-", "_")
 _JOINED_AFTER = re.compile(r"[\w/=]|[.-][a-z]|-\w+\.[a-z]")  # the last as in slurm-4711.out
@@ -44,19 +45,21 @@ class NameIndex:
         for product in products:
             for name in (*product.aliases, product.title, product.name):
                 for spelling in _spellings_of(name):
-                    self._spellings.setdefault(_stem(spelling), {})[spelling] = product
+                    self._spellings.setdefault(_first_letters(spelling), {})[spelling] = product
 
     def mentions(self, text: str) -> Iterator[Mention]:
         lowered = _lower_in_place(text)
         position = 0
         for word in _WORD.finditer(lowered):
-            if word.start() >= position and (mention := self._mention_at(lowered, word)):
+            if word["letters"] not in self._spellings or word.start() < position:
+                continue
+            if mention := self._mention_at(lowered, word):
                 position = mention.end
                 yield mention
 
     def _mention_at(self, text: str, word: re.Match[str]) -> Mention | None:
         start = word.start()
-        spellings = self._spellings.get(_stem(word[0]), {})
+        spellings = self._spellings[word["letters"]]
         # The longest first, so that flux-sched is not taken for Flux.
         for spelling in sorted(spellings, key=len, reverse=True):
             if not text.startswith(spelling, start):
@@ -75,9 +78,11 @@ def _spellings_of(name: str) -> set[str]:
     return {separator.join(words) for separator in (*_SEPARATORS, "")}
 
 
-def _stem(spelling: str) -> str:
-    """The letters before any digit or sign, which libmunge and libmunge2 share."""
-    return re.split(r"[\W\d_]", spelling, maxsplit=1)[0]
+def _first_letters(spelling: str) -> str:
+    word = _WORD.match(spelling)
+    if word is None:
+        return ""
+    return word["letters"]
 
 
 def _lower_in_place(text: str) -> str:

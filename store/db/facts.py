@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import sqlite_utils
 
 from store.db.database import Database
-from store.db.rows import Row, fts_string, insert_rows
+from store.db.rows import Row, insert_rows
 from store.model.facts import BareFact, Fact, FactKind, Lifetime, Place, bits, runs
-from store.model.printf import format_words, word_pairs
 from store.model.versions import Version, parse_version
+from store.rules.facts.message_index import MessageIndex, build_message_index
 
-_TABLES = ("fact_readings", "fact_releases", "facts", "message_words")
+_TABLES = ("fact_readings", "fact_releases", "facts", "message_formats", "message_indexes")
 _COLUMNS = "kind, scope, name, detail, first, last, path, line, within"
 _PRINTED_KINDS = (FactKind.MESSAGE, FactKind.ERROR_TEXT)
 
@@ -112,36 +112,22 @@ class FactRows:
             rows = db.execute(query, [product, kind]).fetchall()
         return [(bits(first, last), json.loads(names)) for first, last, names in rows]
 
-    def formats_with(
-        self, product: str, pairs: set[str], *, least: int, limit: int
-    ) -> list[tuple[str, str]]:
-        """The kind and text of the messages that have the most of these pairs of words."""
-        if not pairs:
-            return []
-        # It is quicker to rank the rows unread, and read only the best.
-        # The best of all products are enough unless another product is among them.
-        best_of_all = """
-            SELECT product, words, kind, format FROM (
-                SELECT rowid AS number, bm25(message_words) AS score FROM message_words
-                WHERE message_words MATCH :any_pair ORDER BY score, number LIMIT :limit
-            ) CROSS JOIN message_words ON message_words.rowid = number
-            ORDER BY score, number
-        """
-        best_of_product = """
-            SELECT product, words, kind, format FROM message_words
-            WHERE message_words MATCH :any_pair AND product = :product ORDER BY rank LIMIT :limit
-        """
-        any_pair = " OR ".join(map(fts_string, sorted(pairs)))
-        values = {"any_pair": any_pair, "product": product, "limit": limit}
+    def message_index(self, product: str) -> MessageIndex:
+        query = "SELECT pairs FROM message_indexes WHERE product = ?"
         with self._database.reading() as db:
-            rows = db.execute(best_of_all, values).fetchall()
-            if any(owner != product for owner, *_ in rows):
-                rows = db.execute(best_of_product, values).fetchall()
-        return [
-            (kind, format)
-            for _, indexed, kind, format in rows
-            if len(pairs.intersection(indexed.split())) >= least
-        ]
+            (stored,) = db.execute(query, [product]).fetchone() or [b""]
+        return MessageIndex(stored)
+
+    def formats(self, product: str, numbers: Sequence[int]) -> list[tuple[str, str]]:
+        """The kind and text of the messages that the index knows by these numbers."""
+        if not numbers:
+            return []
+        query = """
+            SELECT kind, format FROM message_formats
+            WHERE product = ? AND number IN (SELECT value FROM json_each(?)) ORDER BY number
+        """
+        with self._database.reading() as db:
+            return list(db.execute(query, [product, json.dumps(numbers)]))
 
     def replace(
         self,
@@ -157,13 +143,18 @@ class FactRows:
             _fact_row(product, fact, *run) for fact in facts for run in runs(fact.lifetime.present)
         ]
         printed = sorted({(fact.kind, fact.name) for fact in facts if fact.kind in _PRINTED_KINDS})
-        word_rows = [_message_row(product, kind, format) for kind, format in printed]
+        format_rows = [
+            {"product": product, "number": number, "kind": kind, "format": format}
+            for number, (kind, format) in enumerate(printed)
+        ]
+        index = build_message_index([format for _, format in printed])
         with self._database.writing() as db:
             self.remove(product)
             self.note_reading(product, reading)
             insert_rows(db, "fact_releases", release_rows)
             insert_rows(db, "facts", fact_rows)
-            insert_rows(db, "message_words", word_rows)
+            insert_rows(db, "message_formats", format_rows)
+            db.table("message_indexes").insert({"product": product, "pairs": index})
 
     def note_reading(self, product: str, reading: Reading) -> None:
         row = {"product": product, "readers": reading.readers, "upstream": reading.upstream}
@@ -226,11 +217,6 @@ def _fact_row(product: str, fact: Fact, first: int, last: int) -> Row:
         "line": fact.place.line,
         "within": fact.place.within,
     }
-
-
-def _message_row(product: str, kind: str, format: str) -> Row:
-    pairs = word_pairs([word.text for word in format_words(format)])
-    return {"words": " ".join(pairs), "product": product, "kind": kind, "format": format}
 
 
 def _read_releases(db: sqlite_utils.Database, product: str) -> tuple[TaggedRelease, ...]:

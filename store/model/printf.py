@@ -1,7 +1,6 @@
 """The parts of a printf format."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 # A program may follow %p with a letter that says what the pointer is, as in %pJ for a job.
@@ -23,14 +22,12 @@ def literal_words(text: str) -> list[str]:
 
 
 def format_words(format: str) -> list[FormatWord]:
-    """Those of them that stand by themselves: "node%u" prints another word each time."""
+    """Those of them that stand by themselves: "node%u" prints another word each time.
+
+    Stored indexes depend on this.
+    """
     words = []
     for number, piece in enumerate(_GLUED_CONVERSION.split(format.replace("%%", " "))):
         for place, word in enumerate(WORD.findall(piece.lower())):
             words.append(FormatWord(word, follows_value=number > 0 and place == 0))
     return words
-
-
-def word_pairs(words: Sequence[str], apart: int = 1) -> list[str]:
-    """Formats are indexed by these. Thousands of them share a word, but few share a pair."""
-    return list(map("_".join, zip(words, words[apart:], strict=False)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from store.ingest import loading
-from store.model.facts import FactKind, Name
+from store.model.facts import Name
 from store.rules.upgrade.differences import Differences
 from tests.source_repo import synced_store
 
@@ -144,11 +144,11 @@ def test_nothing_is_remembered_after_a_sync_or_a_forget(tmp_path):
 
 
 def test_another_products_formats_do_not_crowd_out_ones_own(tmp_path):
-    rows = synced_store(tmp_path).facts.rows
+    store = synced_store(tmp_path)
+    rows, line = store.facts.rows, "error: JobId=7 lost the thread of the queue after 3 steps"
     lost = rows.named("slurm", LOST)[0]
-    closer_fit = replace(lost, name="lost the")
-    rows.replace("other", rows.reading("slurm"), rows.releases("slurm"), [closer_fit])
+    shorter = replace(lost, name="lost the thread of the queue after %d steps")
+    rows.replace("other", rows.reading("slurm"), rows.releases("slurm"), [shorter])
 
-    for product, format in [("slurm", LOST), ("other", "lost the")]:
-        found = rows.formats_with(product, {"lost_the"}, least=1, limit=1)
-        assert found == [(FactKind.MESSAGE, format)]
+    assert store.facts.message_in(store.product("slurm"), line).formats == (LOST,)
+    assert store.facts.message_in(store.product("other"), line).formats == (shorter.name,)

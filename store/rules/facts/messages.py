@@ -11,9 +11,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from store.model.facts import FactKind, Message
-from store.model.printf import CONVERSION, WORD, format_words, word_pairs
+from store.model.printf import CONVERSION, WORD, format_words
+from store.rules.facts.message_index import MessageIndex, word_pairs
 
 _MOST_WORDS = 250
+_MOST_CANDIDATES = 30
+_LEAST_PAIRS_IN_PROSE = 3
 _MOST_WORDS_IN_A_VALUE = 14
 _USUAL_WORDS_IN_A_VALUE = 4
 _LONGEST_FIRST_VALUE = 60  # characters
@@ -65,20 +68,16 @@ class _Run(NamedTuple):
     first_position: int  # in the text
 
 
-class Lookup(NamedTuple):
-    """How to find the formats that may have printed a text."""
-
-    pairs: set[str]  # of words that a format may have side by side, or with a value between them
-    least: int  # how many of them a format must have
-
-
-def lookup_for(text: str) -> Lookup:
+def likely_formats(text: str, index: MessageIndex) -> list[int]:
+    """The numbers of those that may have printed it. A value may stand between two words."""
     words = WORD.findall(text.lower())[:_MOST_WORDS]
+    pairs = word_pairs(words)
     if _may_be_pasted(text):
-        distances = range(1, _USUAL_WORDS_IN_A_VALUE + 2)
-        return Lookup({pair for apart in distances for pair in word_pairs(words, apart)}, 1)
-    without_values = [word for word in words if word.replace("_", "").isalpha()]
-    return Lookup({*word_pairs(words), *word_pairs(without_values)}, 2)
+        for value_words in range(1, _USUAL_WORDS_IN_A_VALUE + 1):
+            pairs |= word_pairs(words, apart=value_words + 1)
+        return index.best(pairs, least=1, limit=_MOST_CANDIDATES)
+    pairs |= word_pairs([word for word in words if word.replace("_", "").isalpha()])
+    return index.best(pairs, least=_LEAST_PAIRS_IN_PROSE, limit=_MOST_CANDIDATES)
 
 
 def best_message(text: str, candidates: Sequence[tuple[str, str]]) -> Message | None:

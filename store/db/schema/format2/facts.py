@@ -29,9 +29,8 @@ def migrate(db: Database) -> None:
     )
     db.execute("CREATE INDEX facts_by_name ON facts (product, name COLLATE NOCASE)")
     db.execute("CREATE INDEX facts_by_kind ON facts (product, kind, first, last)")
-    db.execute(
-        """CREATE VIRTUAL TABLE message_words USING fts5(
-            words, product UNINDEXED, kind UNINDEXED, format UNINDEXED,
-            tokenize = "ascii tokenchars '_'"
-        )"""
+    # The distinct messages and error texts, and an index that knows them by number.
+    db.table("message_formats").create(
+        {"product": str, "number": int, "kind": str, "format": str}, pk=("product", "number")
     )
+    db.table("message_indexes").create({"product": str, "pairs": bytes}, pk="product")
