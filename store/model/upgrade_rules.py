@@ -49,6 +49,7 @@ class Upgrade(CatalogTable):
     downgrades: bool = True  # if not, they are allowed only within a series
     # That may run at different versions, in the order of upgrading them.
     parts: tuple[str, ...] = ()
+    main_part: str = ""  # the one that a version stands for, if no part is named with it
     guide: str | None = None
 
     # The runbook. Backticks set off what to type, and {start} and {end} stand for a hop's versions.

@@ -11,7 +11,7 @@ from handlers.model.target import Target
 from handlers.questions.lists.filtering import conditions, filtered
 from handlers.questions.lists.sections import queries_for
 from handlers.text.caveats import gaps, missing_version, staleness, which_version
-from handlers.text.comparison import Claim, joint_headline, target_table
+from handlers.text.comparison import Claim, joint_headline, target_table, version_cell
 from handlers.text.wording import Lines, entry_words, release_label, security_fixes
 from store.model.changes import Change
 from store.model.releases import Release
@@ -94,12 +94,19 @@ def _compared(
         claims.append(Claim(faults.target, wording))
         counts = (len(faults.fixes), len(faults.own), faults.open_holes)
         rows.append((faults.target, list(map(str, counts))))
-        lists += _listing(notes, faults, f"In {faults.target.name}", faults.fixes, _FEW_SHOWN)
+        lists += _listing(notes, faults, f"In {_who(faults.target)}", faults.fixes, _FEW_SHOWN)
     table = target_table(["Known regressions", "New in it", "Security fixes that it lacks"], rows)
     headline = joint_headline(claims)
     if condition:
         headline += f" (counting only those{condition})"
     return headline, [table, *lists]
+
+
+def _who(target: Target) -> str:
+    """Without brackets, as a count follows."""
+    if target.cluster:
+        return f"{target.cluster}, {version_cell(target)}"
+    return target.name
 
 
 def _listing(

@@ -1,22 +1,17 @@
 """A draft of the notice for a cluster's users."""
 
-import textwrap
 from collections.abc import Sequence
 
 from handlers.model.answer import Answer, Block, Line, Listing, say
-from handlers.questions.upgrade.lines import names_line, with_code
+from handlers.questions.upgrade.lines import with_code
 from handlers.questions.upgrade.request import Request
+from handlers.questions.upgrade.user_wording import concern_for_users, note_for_users
 from handlers.text.caveats import gaps
 from handlers.text.plain import line_text
-from handlers.text.wording import entry_words
-from store.model.changes import Change
-from store.rules.upgrade.concerns import Concern, RemovedNames
 from store.rules.upgrade.for_users import user_news
-from store.rules.upgrade.profiles import best_entry
 
 # The characters that each list may take. With the rest, they keep the notice under Slack's 4,000.
-_ROOM_TO_CHANGE, _ROOM_DIFFERENT, _ROOM_NEW = 1550, 950, 600
-_LONGEST_LINE = 260
+_ROOM_TO_CHANGE, _ROOM_DIFFERENT, _ROOM_NEW = 1700, 950, 600
 _MOST_NEW = 4
 
 
@@ -26,14 +21,13 @@ def announcement(request: Request) -> Answer:
     news = user_news(plan)
     blocks: list[Block] = [say("When: [DATE AND TIME], for about [DURATION].")]
     if len(plan.hops) > 1:
-        stages = len(plan.hops)
-        blocks.append(say(f"The upgrade takes {stages} stages, so expect as many interruptions."))
+        blocks.append(say(f"It is done in {len(plan.hops)} stages, each with an interruption."))
     if product.upgrade.outage:
         blocks.append(say(*with_code(product.upgrade.outage)))
 
-    to_change = [_concern_line(concern) for concern in news.to_change]
-    different = [_concern_line(concern) for concern in news.different]
-    new = [_note_line(change) for change in news.new[:_MOST_NEW]]
+    to_change = [concern_for_users(concern, product) for concern in news.to_change]
+    different = [concern_for_users(concern, product) for concern in news.different]
+    new = [note_for_users(change, product) for change in news.new[:_MOST_NEW]]
     is_cut = False
     for title, lines, room in (
         ("What you may have to change in your job scripts", to_change, _ROOM_TO_CHANGE),
@@ -58,24 +52,6 @@ def announcement(request: Request) -> Answer:
     if request.start.cluster:
         what += f" on {request.start.cluster}"
     return Answer("announce", f"{what} will be upgraded to {plan.target.version}", tuple(blocks))
-
-
-def _concern_line(concern: Concern) -> Line:
-    if concern.change:
-        return _note_line(concern.change)
-    assert isinstance(concern.evidence, RemovedNames)
-    return ("No longer available: ", *names_line(concern.evidence), ".")
-
-
-def _note_line(change: Change) -> Line:
-    """Upstream's words, in as many whole sentences as fit."""
-    text = " ".join(entry_words(best_entry(change)).split())
-    if len(text) <= _LONGEST_LINE:
-        return (text,)
-    whole_sentences, full_stop, _ = text[:_LONGEST_LINE].rpartition(". ")
-    if full_stop:
-        return (f"{whole_sentences}.",)
-    return (textwrap.shorten(text, _LONGEST_LINE, placeholder=" …"),)
 
 
 def _as_many_as_fit(lines: Sequence[Line], room: int) -> list[Line]:

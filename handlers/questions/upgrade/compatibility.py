@@ -74,7 +74,7 @@ def rollback(query: Rollback, context: Context) -> Answer:
     elif older.version.series == newer.version.series:
         state, said = State.ALLOWED, "is a downgrade within a series, which is allowed"
     else:
-        state, said = State.REFUSED, "is a downgrade to an older series, which is unsupported"
+        state, said = State.REFUSED, "is an unsupported downgrade: it goes to an older series"
         blocks.insert(0, _WHY_NOT_BACK)
     if reopened := sum(change.kind is Kind.SECURITY for change in move.lost):
         said += f"; it loses {security_fixes(reopened)}"
@@ -178,7 +178,8 @@ def _how_bad(notes: ProductNotes, mix: Mix) -> tuple[bool, bool]:
 
 def _parts(query: MixedVersions, asked: list[Target], context: Context) -> Mix:
     """Those that are typed. A cluster or a bare version stands for those that are not."""
-    order = context.notes(query).product.upgrade.parts
+    upgrade = context.notes(query).product.upgrade
+    order = upgrade.parts
     named = []
     for name, version in query.parts:
         if name in order:
@@ -187,8 +188,7 @@ def _parts(query: MixedVersions, asked: list[Target], context: Context) -> Mix:
     for target in sorted(asked, key=lambda target: not target.part):
         rest = [name for name in order if name not in typed and target.part in ("", name)]
         if not target.cluster:
-            controller = [name for name in order[1:2] if name in rest]
-            rest = controller or rest[:1]
+            rest = sorted(rest, key=lambda name: name != upgrade.main_part)[:1]
         named += [(name, target) for name in rest]
         typed.update(rest)
     return sorted(named, key=lambda pair: order.index(pair[0]))

@@ -56,7 +56,6 @@ DECLARED = Cues(
         "require requires required refuses rejects",
         r"\bnow <>|\b(?:release|version) requires|\bas (?:a )?required field",
     ),
-    ("require", r"\bto (?:explicitly|now) require\b"),
     ("disabled ignored", r"\b(?:is|are) now disabled|\bwill be (?:silently )?ignored"),
     ("rejected", r"\bnow (?:be|get) rejected"),
     ("fatal", r"\b(?:now|will)(?: \w+){0,4} fatal"),
@@ -69,7 +68,6 @@ DECLARED = Cues(
         "behavior behaviour",
         r"\b(?:to|can) (?:restore|revert to|get|keep|retain|go back to) the \S+ <>",
     ),
-    ("removed", rf"\band removed (?:the )?{NAME}"),
 )
 
 # These mean it only of an entry that is not a fix or an addition.
@@ -113,7 +111,6 @@ IMPLIED = Cues(
         "set export",
         rf"^(?:do not|don't|stop) (?:set|export){SOON}(?:environment|(?-i:[A-Z]_[A-Z]))",
     ),
-    ("changed", r"[\"'] changed to [\"']"),
     ("switch", r"^switch to return"),
     # What was allowed is not.
     ("zero nonzero", r"\b(?:exit|return)s? (?:with )?(?:an? )?non-?zero"),
@@ -137,7 +134,6 @@ IMPLIED = Cues(
     ("require requires", r"^require|\bto require\b"),
     ("minimum", r"\b(?:rais|bump|increas|updat)\w* (?:the )?minimum (?:\S+ ){0,3}version"),
     ("exclusive", r"^ma[kd]e .{0,120}\bmutually.exclusive"),
-    ("treat", r"^treat .{0,120}\b(?:as|to be)\b.{0,80}\b(?:instead|rather|error)"),
 )
 
 # These as often describe a fix, which is what maintenance releases are made of.

@@ -151,14 +151,7 @@ _RENAMINGS = Cues(
         rf"^(?:in [^.,]{{1,40}}, )?<> (?=(?:\S+ ){{0,3}}\S*?(?:{NAME}|{INTERFACE})){SOON} "
         r"(?:with|by)\b",
     ),
-    (
-        "replace replaced",
-        r"^<> (?:the )?[a-z]\w+_\w+(?!\w*\(\) (?:function|with))[^.]{0,100} "
-        r"(?:with|by) [a-z]\w+_\w+ (?!\w+ing)",
-    ),
-    ("changed", r"\b(?:param\w*|option) \S+ (?:has been |was )?changed to \W?(?-i:[A-Z])"),
     ("now", r"[\"'][\w/]+[\"'] is now [\"']"),
-    ("move moved", r"^<> [a-z_]+/\w+ to [a-z_]+/\w+\.?$"),
     ("merged", r"\bha(?:s|ve) been merged into\b"),
     ("replaces", rf"{NAME}\S* replaces\b"),
 )

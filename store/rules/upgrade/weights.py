@@ -4,6 +4,7 @@ The evidence is where upstream filed the note, what kind of change it is, and wh
 something that the older release already has. benchmarks/plans.py measures the result.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from store.model.changes import BREAKING_KINDS, RETIRING_KINDS, Change, DocumentKind, Kind
@@ -131,9 +132,14 @@ def _weight_of_words(change: Change, section: Section | None, words: set[str]) -
         return _INNER_WORKINGS
     if words & _TO_THE_READER:
         return _TELLS_WHAT_TO_DO
-    if words & _RESTRICTING_WORDS and not change.breaks:
+    if restricts(words) and not change.breaks:
         return _RESTRICTS
     return 0
+
+
+def restricts(words: Iterable[str]) -> bool:
+    """Whether a note's words say that something is now refused or required."""
+    return not _RESTRICTING_WORDS.isdisjoint(words)
 
 
 def note_concern(profile: Profile, source: NameChanges) -> Concern:
