@@ -1,7 +1,7 @@
 """What the source says at each release. Every look-up reads only the few rows that it needs."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from store.db.database import Database
 from store.db.facts import FactRows, Reading
@@ -36,10 +36,7 @@ class _Tables:
         self._rows = rows
         self._product = product
         self.reading = reading
-        self.named = lru_cache(_REMEMBERED_NAMES)(self._named)
-
-    def _named(self, name: str) -> Sequence[Fact]:
-        return newest_first(self._rows.named(self._product.name, name))
+        self.named = lru_cache(_REMEMBERED_NAMES)(partial(_facts_named, rows, product.name))
 
     @cached_property
     def releases(self) -> tuple[Version, ...]:
@@ -85,6 +82,10 @@ class _Tables:
         manual = self._rows.bare(name, FactKind.MANUAL, details_like="%default%")
         symbols = self._rows.bare(name, FactKind.SYMBOL, details_like="%")
         return DifferenceHistory(self.releases, manual, symbols)
+
+
+def _facts_named(rows: FactRows, product: str, name: str) -> Sequence[Fact]:
+    return newest_first(rows.named(product, name))
 
 
 class Facts:

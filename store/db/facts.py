@@ -3,6 +3,7 @@
 They stay here: a question reads only the few that it needs.
 """
 
+from typing import NamedTuple
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -35,10 +36,16 @@ class Reading:
     upstream: str  # the fingerprint of the repository
 
 
+class _Releases(NamedTuple):
+    reading: Reading | None
+    tagged: tuple[TaggedRelease, ...]
+    versions: tuple[Version, ...]
+
+
 class FactRows:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._releases: dict[str, tuple[Reading | None, tuple[TaggedRelease, ...]]] = {}
+        self._releases: dict[str, _Releases] = {}
 
     def reading(self, product: str) -> Reading | None:
         query = "SELECT readers, upstream FROM fact_readings WHERE product = ?"
@@ -50,14 +57,7 @@ class FactRows:
 
     def releases(self, product: str) -> tuple[TaggedRelease, ...]:
         """The releases that were read, in version order."""
-        with self._database.reading() as db:
-            # Every look-up needs them, and they change only along with the reading.
-            reading = self.reading(product)
-            last_reading, releases = self._releases.get(product, (None, ()))
-            if reading != last_reading:
-                releases = _read_releases(db, product)
-                self._releases[product] = (reading, releases)
-        return releases
+        return self._releases_of(product).tagged
 
     def all(self, product: str) -> list[Fact]:
         return self._select(product, "TRUE", {})
@@ -167,6 +167,17 @@ class FactRows:
             for table in _TABLES:
                 db.execute(f"DELETE FROM {table} WHERE product = ?", [product])
 
+    def _releases_of(self, product: str) -> _Releases:
+        """Every look-up needs them, and they change only along with the reading."""
+        with self._database.reading() as db:
+            reading = self.reading(product)
+            releases = self._releases.get(product)
+            if releases is None or releases.reading != reading:
+                tagged = _read_releases(db, product)
+                versions = tuple(release.version for release in tagged)
+                releases = self._releases[product] = _Releases(reading, tagged, versions)
+        return releases
+
     def _select(
         self, product: str, condition: str, values: Mapping[str, str], index: str = "facts_by_kind"
     ) -> list[Fact]:
@@ -178,14 +189,13 @@ class FactRows:
             rows = db.execute(query, {"product": product, **values}).fetchall()
             if not rows:
                 return []
-            releases = self.releases(product)
+            _, releases, versions = self._releases_of(product)
         present: dict[tuple[str, str, str, str], int] = {}
         places: dict[tuple[str, str, str, str], tuple[str, int, str]] = {}
         for kind, scope, name, detail, first, last, path, line, within in rows:
             identity = (kind, scope, name, detail)
             present[identity] = present.get(identity, 0) | bits(first, last)
             places[identity] = (path, line, within)
-        versions = tuple(release.version for release in releases)
         facts = []
         for identity, positions in present.items():
             newest = releases[positions.bit_length() - 1]

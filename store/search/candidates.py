@@ -128,7 +128,7 @@ class Candidates:
         if self.query.running:
             # However many old fixes read alike, those that a release may lack must be weighed too.
             later_rows = _best_rows(scores, matching & self._listed_later(), _MOST_LATER)
-            rows = np.union1d(rows, later_rows)
+            rows = np.array(sorted({*rows.tolist(), *later_rows.tolist()}), np.intp)
         return rows
 
     def _prior(self) -> Floats:

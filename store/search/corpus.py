@@ -40,6 +40,7 @@ class Corpus:
         self.vectors = Vectors(list(forms.values()))
         self._stems = list(dict.fromkeys(chain(forms, *(index.stems for index in indexes))))
         self._tokens_by_stem = dict(zip(self._stems, range(len(self._stems)), strict=True))
+        self.number_of_stems = len(self._stems)
         self.tokens: Ints = np.concatenate([self._renumbered(index) for index in indexes])
 
         field_sizes = np.diff(np.flatnonzero(self.tokens == GAP), prepend=-1)
@@ -61,9 +62,9 @@ class Corpus:
         self.places = lru_cache(maxsize=2048)(self._places)
 
         tokens_of_texts = self.tokens[self._cells % CELLS_PER_ROW == Field.TEXT]
-        in_texts = np.bincount(tokens_of_texts, minlength=len(self._stems))
-        counts, numbers = np.unique(in_texts, return_inverse=True)
-        self.rarities: Floats = np.array(list(map(self.rarity, counts)), np.float32)[numbers]
+        in_texts = np.bincount(tokens_of_texts, minlength=len(self.vectors)).tolist()
+        by_count = {count: self.rarity(count) for count in set(in_texts)}
+        self.rarities: Floats = np.array([by_count[count] for count in in_texts], np.float32)
         self.rarities[GAP] = 0
 
     def __len__(self) -> int:

@@ -113,7 +113,7 @@ def _are_asked_words(
     corpus: Corpus, postings: Sequence[Postings], places: Ints, tokens: Ints
 ) -> Bools:
     """For each of the places, which are in order: whether it is part of a term or its synonym."""
-    is_asked_token = np.zeros(len(corpus.rarities), bool)
+    is_asked_token = np.zeros(corpus.number_of_stems, bool)
     is_asked_token[list(chain.from_iterable(found.tokens for found in postings))] = True
     is_asked = is_asked_token.take(tokens)
     if of_phrases := [phrase_places for found in postings for phrase_places in found.places]:

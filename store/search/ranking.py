@@ -92,6 +92,8 @@ class Ranking:
     def open_faults(self) -> list[int]:
         """The candidates that fix a fault which one of the asked releases may have."""
         query, notes = self.candidates.query, self.candidates.attributes.notes
+        if not query.running:
+            return []
         return [
             number
             for number, change in enumerate(self.changes)

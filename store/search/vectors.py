@@ -37,7 +37,7 @@ class Vectors:
 
     def of(self, numbers: Ints) -> Floats:
         if not self._is_complete:
-            self._fill(np.unique(numbers[~self._is_filled.take(numbers)]))
+            self._fill(numbers[~self._is_filled.take(numbers)])
         return self._rows.take(numbers, axis=0)
 
     def complete(self) -> None:
