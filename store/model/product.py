@@ -155,9 +155,13 @@ class Product(CatalogTable):
     tag_dates_as_of: datetime.date | None = None
 
     @property
+    def library_name(self) -> str:
+        return f"lib{self.name}"
+
+    @property
     def own_words(self) -> set[str]:
         """What stands for the product as a whole in a question about its source."""
-        return {self.name, f"lib{self.name}"}
+        return {self.name, self.library_name}
 
     def version(self, text: str) -> Version | None:
         """Read a version. One of a renamed series keeps its label, and sorts where it belongs."""

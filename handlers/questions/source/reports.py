@@ -128,7 +128,7 @@ def _entry_fits_report(question: SourceQuestion, history: NameHistory, from_note
     if from_notes.confidence == "none" or not from_notes.matches:
         return False
     names = terms(" ".join(f"{name.scope} {name.name}" for name in question.topic.names))
-    names |= terms(" ".join(question.product.own_words))
+    names |= terms(question.product.library_name)
     report = terms(" ".join(topic(question.query.topic))) - names - _ASKING_TERMS
     best = from_notes.matches[0]
     shared = report & terms(best.text)
