@@ -66,7 +66,11 @@ def products_in(
             len(notes.changes) if notes else 0,
         )
 
-    likeliest, *others = {**named, **loaded}.values()
+    # A cluster may run a product whose notes are not loaded.
+    installed = {
+        name: library.notes_for(name).product for cluster in clusters for name in cluster.products
+    }
+    likeliest, *others = (named | loaded | installed).values()
     if others:
         likeliest = max([likeliest, *others], key=likelihood)
     return Products(likeliest, mentions, tuple(dict.fromkeys([*named, *implied])))

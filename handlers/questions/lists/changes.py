@@ -39,6 +39,8 @@ def changes_between(query: ChangesBetween, context: Context) -> Answer:
     start, end = context.target(query, query.start), context.target(query, query.end)
     if start is None:
         return _without_a_start(query, context)
+    if end is None and start.release is None:
+        return missing_version(context, notes, start, "between")
     caveats: list[Block] = []
     if end is None:
         end = _up_to_date(notes, start)

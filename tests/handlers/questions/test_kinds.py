@@ -206,3 +206,14 @@ def test_an_option_from_long_ago_is_not_vouched_for(store):
     assert [
         state(ask(store, f"does {v} support PowerPlugin?")) for v in ("16.05.1", "24.05.8")
     ] == ["has", "unknown"]
+
+
+def test_a_version_that_the_notes_lack_is_not_called_the_newest(site):
+    assert ask(site, "what is new since 99.05.1").headline == "The notes have no Slurm 99.05.1"
+
+
+def test_a_cluster_whose_product_has_no_notes_is_told_how_to_load_them(site):
+    ask(site, "cluster set portal ondemand 4.0.8")
+    answer = ask(site, "upgrade portal")
+    assert answer.headline == "I have no notes of Open OnDemand"
+    assert "relbot sync ondemand" in as_text(answer)
