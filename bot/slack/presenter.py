@@ -9,7 +9,7 @@ from bot.slack.client import CALL_FAILURES, cause
 from bot.slack.destination import Destination
 from bot.slack.memory import Memory
 from bot.slack.people import is_direct
-from bot.slack.replies import Replier
+from bot.slack.replies import Replier, Uploaded
 from bot.slack.richtext import Json
 from bot.slack.workers import in_thread
 from handlers.access import is_team_channel
@@ -18,6 +18,12 @@ from handlers.model.question import Place, Question
 from handlers.text.plain import full_report
 from store.model.errors import RelbotError
 from store.store import Store
+
+_NOTICES = {
+    Uploaded.EARLIER: "{name} is above, and has not changed.",
+    Uploaded.NOW_DIRECTLY: "I sent you {name} as a direct message.",
+    Uploaded.EARLIER_DIRECTLY: "{name} is in your direct messages, and has not changed.",
+}
 
 
 class Presenter:
@@ -66,12 +72,11 @@ class Presenter:
     async def attach(self, to: Destination, file: File) -> None:
         data = await in_thread(file.make)
         try:
-            arrived_here = await self._replier.upload(to, file.name, data)
+            uploaded = await self._replier.upload(to, file.name, data)
         except CALL_FAILURES as error:
             raise RelbotError(f"Slack did not accept {file.name} ({cause(error)}).") from None
-        if not arrived_here:
-            notice = Answer("file", f"I sent you {file.name} as a direct message.")
-            await self.say(to.privately(), notice)
+        if notice := _NOTICES.get(uploaded):
+            await self.say(to.privately(), Answer("file", notice.format(name=file.name)))
 
     def may_share(self, place: Place, answer: Answer) -> bool:
         if answer.private:

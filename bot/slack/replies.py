@@ -5,6 +5,7 @@ import logging
 import uuid
 from contextlib import suppress
 from datetime import UTC, datetime
+from enum import Enum, auto
 
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -14,12 +15,27 @@ from bot.slack.destination import Destination
 from bot.slack.people import Directory
 from bot.slack.posting import SHOWS_WITHIN, NoHistoryError, find_post, smaller_messages, with_key
 from bot.slack.richtext import Json
+from bot.slack.uploads import RecentUploads, SentFile
 from handlers.model.answer import Answer
 
 log = logging.getLogger(__name__)
 
 _ATTEMPTS = 3
 _LOOKS = 4
+
+
+class Uploaded(Enum):
+    NOW = auto()
+    EARLIER = auto()  # the same file is in the conversation already
+    NOW_DIRECTLY = auto()  # as a direct message, and not where it was asked for
+    EARLIER_DIRECTLY = auto()
+    UNCONFIRMED = auto()  # the asker has been told so
+
+
+_IN_A_DIRECT_MESSAGE = {
+    Uploaded.NOW: Uploaded.NOW_DIRECTLY,
+    Uploaded.EARLIER: Uploaded.EARLIER_DIRECTLY,
+}
 
 
 class UnconfirmedError(Exception):
@@ -35,6 +51,7 @@ class Replier:
     def __init__(self, client: AsyncWebClient, directory: Directory) -> None:
         self._client = client
         self._directory = directory
+        self._recent_uploads = RecentUploads()
 
     async def to_person(self, user: str) -> Destination:
         return Destination(user, await self._directory.direct_channel(user))
@@ -60,12 +77,11 @@ class Replier:
             return cause(error) == "already_reacted"
         return True
 
-    async def upload(self, to: Destination, name: str, data: bytes) -> bool:
-        """Returns whether it went where it was asked for. No file can be ephemeral."""
+    async def upload(self, to: Destination, name: str, data: bytes) -> Uploaded:
+        """No file can be ephemeral, so that of a private answer is a direct message."""
         if not to.ephemeral:
             try:
-                await self._upload(to, name, data)
-                return True
+                return await self._upload(to, name, data)
             except CALL_FAILURES as error:
                 log.warning(
                     "Could not upload to %s, so trying a direct message: %s",
@@ -73,8 +89,10 @@ class Replier:
                     cause(error),
                 )
         direct = await self.to_person(to.user)
-        await self._upload(direct, name, data)
-        return direct.channel == to.channel
+        uploaded = await self._upload(direct, name, data)
+        if direct.channel == to.channel:
+            return uploaded
+        return _IN_A_DIRECT_MESSAGE.get(uploaded, uploaded)
 
     async def has_replied(self, to: Destination) -> bool:
         """Whether Slack shows any reply of the bot's to the message."""
@@ -88,16 +106,22 @@ class Replier:
             )
             return False
 
-    async def _upload(self, to: Destination, name: str, data: bytes) -> None:
+    async def _upload(self, to: Destination, name: str, data: bytes) -> Uploaded:
+        file = SentFile.of(to, name, data)
+        if not self._recent_uploads.claim(file):
+            return Uploaded.EARLIER
         thread = to.reply_thread or None
         try:
             await self._client.files_upload_v2(
                 channel=to.channel, thread_ts=thread, filename=name, content=data
             )
         except CALL_FAILURES as error:
+            self._recent_uploads.release(file)
             if was_refused(error):
                 raise
             await self._admit_doubt(to, name)
+            return Uploaded.UNCONFIRMED
+        return Uploaded.NOW
 
     async def _send_in_parts(self, to: Destination, message: Json) -> str | None:
         try:

@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from bot.serve import running
+from bot.slack import uploads
 from tests.fake_slack import (
     ADMIN,
     GUEST,
@@ -65,7 +66,10 @@ async def test_direct_messages_and_home_show_clusters_to_admins_alone(slack):
         assert (home.body["type"], home.only_for, reveals(home)) == ("home", user, user == ADMIN)
 
 
-async def test_a_click_is_answered_for_whoever_clicked_and_for_where_they_did(slack, site):
+async def test_a_click_is_answered_for_whoever_clicked_and_for_where_they_did(
+    slack, site, monkeypatch
+):
+    monkeypatch.setattr(uploads, "REMEMBERED_SECONDS", 0)  # every click is to bring the same file
     for user, channel in EVERYONE_EVERYWHERE:
         # The button was made in a team channel. Any other place stands for a former team channel.
         noted = await slack.answer(slack.mention("cluster set hal slurm 23.02.4", ADMIN, OPS))
