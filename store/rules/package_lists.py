@@ -50,8 +50,9 @@ def packages_in(text: str) -> list[Package]:
     text = COLOUR_CODE.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
     packages = []
     for system, layout, read in _LAYOUTS:
-        packages += read(system, layout, text)
-        text = layout.sub("|", text)
+        if found := read(system, layout, text):
+            packages += found
+            text = layout.sub("|", text)
     return list(dict.fromkeys(packages))
 
 
