@@ -16,7 +16,7 @@ from bot import health
 from bot.jobs import Jobs
 from bot.logs import start_logging
 from bot.scheduler import Scheduler
-from bot.settings import MEMBER_ID, Settings
+from bot.settings import Settings
 from bot.slack.account import check_app_token, sign_in, uses_http
 from bot.slack.client import make_client
 from bot.slack.listeners import Listeners
@@ -34,6 +34,7 @@ from store.db.health import is_writable
 from store.db.seen_messages import SeenMessages
 from store.db.slack_names import SlackNames
 from store.model.errors import RelbotError
+from store.model.slack_ids import MEMBER_ID
 from store.opening import open_store
 from store.store import Store
 
@@ -129,15 +130,24 @@ async def _vitals(store: Store, scheduler: Scheduler, socket: Socket | None) -> 
 
 
 async def _learn_names(store: Store, directory: Directory) -> None:
-    await directory.learn_names(await asyncio.to_thread(_unnamed_members, store))
+    """The terminal cannot ask Slack, so it has only the names that the bot has learned."""
+    members, channels = await asyncio.to_thread(_unnamed, store)
+    await directory.learn_names(members)
+    for channel in channels:
+        await directory.place(channel)
 
 
-def _unnamed_members(store: Store) -> set[str]:
-    """The Slack members who changed a cluster or made a digest, and have no name on record."""
-    people = {digest.maker for digest in Digests(store.database).all()}
+def _unnamed(store: Store) -> tuple[set[str], set[str]]:
+    """The members and the channels that an answer may name, and that have no name on record."""
+    digests = Digests(store.database).all()
+    people = {digest.maker for digest in digests}
     for cluster in store.site.clusters():
+        people.update(installation.changed_by for installation in cluster.installations)
         people.update(line.who for line in store.site.log(cluster.name))
-    return set(filter(MEMBER_ID.fullmatch, people)) - SlackNames(store.database).all().keys()
+    members = set(filter(MEMBER_ID.fullmatch, people))
+    channels = {digest.channel for digest in digests}
+    named = SlackNames(store.database).all().keys()
+    return members - named, channels - named
 
 
 def _prune(store: Store) -> None:

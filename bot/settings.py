@@ -11,8 +11,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from store.model.advisories import NO_FEEDS, Feeds
 from store.model.errors import RelbotError
-
-MEMBER_ID = re.compile(r"[UW][A-Z0-9]{2,}")
+from store.model.slack_ids import MEMBER_ID
 
 
 class Address(NamedTuple):

@@ -10,6 +10,7 @@ from bot.slack.workers import in_thread
 from handlers.model.answer import Answer, Subject
 from handlers.model.question import Asker, Place, Question
 from handlers.respond import is_command, respond
+from handlers.text.names import unnamed_people, with_names
 from store.store import Store
 
 
@@ -30,7 +31,11 @@ class Asking:
         return Question(text, asker, place, subject=subject)
 
     async def answer(self, question: Question) -> Answer:
-        return await in_thread(respond, question, self._store, datetime.now(UTC))
+        answer = await in_thread(respond, question, self._store, datetime.now(UTC))
+        if answer.queries:
+            return answer  # only commands name people, and a question's lists may be very long
+        unnamed = await in_thread(unnamed_people, answer)
+        return with_names(answer, await self._directory.learn_names(unnamed))
 
     def _site_summary(self) -> tuple[bool, frozenset[str]]:
         site = self._store.site

@@ -14,6 +14,7 @@ from handlers.model.answer import (
     note,
     say,
 )
+from handlers.text.plain import headline_line
 
 # Slack publishes no limit for a whole message, and has refused little more than this.
 MESSAGE_SIZE = 12_000
@@ -23,6 +24,7 @@ FOOTER_SIZE = 3_000
 FOOTER_BLOCKS = 4
 HOME_SIZE = 200_000
 HOME_BLOCKS = 100
+_HOME_FOOTER_BLOCKS = 6
 _MOST_SHOWN = 40
 _FALLBACK_CHARS = 300
 
@@ -62,19 +64,24 @@ def pages(answer: Answer) -> list[Json]:
 
 def home(answer: Answer, footer: Sequence[Json] = ()) -> Json:
     """App Home is a page rather than a message: its lists have headings, and are shown whole."""
-    drawn = _headline(answer.headline)
+    drawn = _headline(answer)
     for block in answer.unabridged().blocks:
         # Slack documents tables only for messages.
         if isinstance(block, Table):
             block = block.as_listing()
         if isinstance(block, Listing) and block.title:
-            drawn += [_DIVIDER, *header(block.title), *draw(replace(block, title=""))]
+            drawn += [*heading(block.title), *draw(replace(block, title=""))]
         else:
             drawn += draw(block)
-    page, *overflow = packed(drawn, HOME_SIZE, HOME_BLOCKS - FOOTER_BLOCKS)
+    page, *overflow = packed(drawn, HOME_SIZE, HOME_BLOCKS - _HOME_FOOTER_BLOCKS)
     if overflow:
         page += _CUT
     return {"type": "home", "blocks": [*page, *footer]}
+
+
+def heading(title: str) -> list[Json]:
+    """What begins a part of App Home."""
+    return [_DIVIDER, *header(title)]
 
 
 def with_footer(arguments: Json, footer: Sequence[Json]) -> Json:
@@ -121,7 +128,7 @@ def _drawn(answer: Answer) -> list[Json]:
     # Among several titled lists, bold alone would not set the headline apart from their titles.
     titled = [block for block in _lists(answer) if block.title and block.shown]
     has_sections = len(titled) > 1
-    drawn = _headline(answer.headline)
+    drawn = _headline(answer)
     if has_sections and answer.headline:
         drawn = header(answer.headline)
     for block in _with_one_table(first_view(answer.blocks)):
@@ -132,8 +139,8 @@ def _drawn(answer: Answer) -> list[Json]:
     return drawn
 
 
-def _headline(text: str) -> list[Json]:
-    return draw(say(Strong(text or "relbot")))
+def _headline(answer: Answer) -> list[Json]:
+    return draw(say(*headline_line(answer))) or draw(say(Strong("relbot")))
 
 
 def _paged(drawn: list[Json]) -> list[list[Json]]:

@@ -98,7 +98,7 @@ class Listeners:
         )
         if not to.ephemeral:
             to = replace(to, ts=message.get("ts", ""))
-        name = user.get("username") or user["id"]
+        name = user.get("username") or user.get("name") or "a Slack member"
         self._start("click", to, self._responder.clicks.click(to, Button.clicked(action), name))
 
     async def _on_event(self, event: Json) -> None:

@@ -100,12 +100,16 @@ class Directory:
         """The bot's own conversation with someone."""
         return str((await self._client.conversations_open(users=user))["channel"]["id"])
 
-    async def learn_names(self, users: Iterable[str]) -> None:
-        """For people who made a change once, and may never ask anything again."""
+    async def learn_names(self, users: Iterable[str]) -> dict[str, str]:
+        """For people who made a change once, and may never ask anything again. It is by id."""
+        names = {}
         for user in users:
             with suppress(*CALL_FAILURES):
-                person = (await self._client.users_info(user=user))["user"]
-                await self._keep_name(user, name_of(person))
+                async with asyncio.timeout(LOOK_UP_SECONDS):
+                    person = (await self._client.users_info(user=user))["user"]
+                names[user] = name_of(person)
+                await self._keep_name(user, names[user])
+        return names
 
     async def _keep_name(self, slack_id: str, name: str) -> None:
         if self._names and name:

@@ -76,7 +76,8 @@ class Responder:
         answer = await in_thread(self._home, asker)
         footer = buttons.row(buttons.suggested(answer.suggestions))
         if footer:
-            footer += draw(note("Answers arrive under Messages, above."))
+            hint = draw(note("Answers arrive under Messages, above."))
+            footer = [*blocks.heading("Questions to try"), *footer, *hint]
         await self._client.views_publish(user_id=user, view=blocks.home(answer, footer))
 
     async def apologise(self, to: Destination, sentence: str, *, at_home: bool = False) -> None:

@@ -121,8 +121,8 @@ def _count_hidden(block: Listing | Table) -> list[Json]:
 def _listing(listing: Listing) -> list[Json]:
     items = listing.items[: listing.shown]
     parts = _sections((Strong(listing.title),))
-    if listing.first_number:
-        parts += _numbered(items, listing.first_number)
+    if listing.numbers:
+        parts += _numbered(items, listing.numbers)
     else:
         parts += _bulleted(items)
     # The extra room keeps a title with the start of its list.
@@ -135,23 +135,24 @@ def _bulleted(items: Sequence[Line]) -> Iterator[Json]:
         yield {"type": "rich_text_list", "style": "bullet", "elements": group}
 
 
-def _numbered(items: Sequence[Line], number: int) -> Iterator[Json]:
-    """Slack numbers the sections, so an item that needs several goes on below its list."""
+def _numbered(items: Sequence[Line], numbers: Sequence[int]) -> Iterator[Json]:
+    """Slack counts a list's sections, so a gap in the numbers, or an item of several, ends it."""
     starts: list[Json] = []
-    for position, item in enumerate(items, start=1):
+    for position, item in enumerate(items):
         start, *overflow = _sections(item) or _sections((" ",))
         starts.append(start)
-        if overflow or position == len(items):
-            for group in packed(starts, BLOCK_SIZE):
-                yield {
-                    "type": "rich_text_list",
-                    "style": "ordered",
-                    "offset": number - 1,
-                    "elements": group,
-                }
-                number += len(group)
+        number = numbers[position]
+        is_last = position + 1 == len(items)
+        if overflow or is_last or numbers[position + 1] != number + 1:
+            yield from _ordered_lists(starts, offset=number - len(starts))
             yield from overflow
             starts = []
+
+
+def _ordered_lists(sections: Sequence[Json], offset: int) -> Iterator[Json]:
+    for group in packed(sections, BLOCK_SIZE):
+        yield {"type": "rich_text_list", "style": "ordered", "offset": offset, "elements": group}
+        offset += len(group)
 
 
 def _table(table: Table) -> list[Json]:

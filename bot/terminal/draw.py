@@ -26,16 +26,16 @@ from handlers.model.answer import (
     first_view,
     shown_whole,
 )
-from handlers.text.plain import list_marks, printable, quoted_url, span_text
+from handlers.text.plain import headline_line, list_marks, printable, quoted_url, span_text
 
 _COLUMN_GAP = "  "
 
 
 def draw(console: Console, answer: Answer, *, whole: bool = False, more: str = "") -> None:
     """`more` is what to type to see what is held back."""
-    console.print(Text(printable(answer.headline), "bold"))
+    console.print(_text(headline_line(answer), console))
     if whole:
-        for block in answer.all_blocks:
+        for block in answer.unabridged().all_blocks:
             _draw_block(console, shown_whole(block))
         return
     for block in first_view(answer.blocks):

@@ -5,7 +5,7 @@ from handlers.model.answer import Answer
 from handlers.model.query import LATEST, Announcement, VersionRef
 from handlers.model.question import Context
 from handlers.questions.dispatch import answer_query
-from handlers.text.wording import listed
+from handlers.text.cluster_names import no_such_cluster
 from store.model.clusters import Cluster
 from store.model.errors import RelbotError
 
@@ -30,9 +30,4 @@ def _cluster(name: str, context: Context) -> Cluster:
     cluster = context.cluster(name)
     if cluster and cluster.installations:
         return cluster
-    if not context.clusters:
-        raise RelbotError(
-            f'I know no cluster "{name}". Register it with `cluster set {name} PRODUCT VERSION`.'
-        )
-    known = listed(cluster.name for cluster in context.clusters)
-    raise RelbotError(f'I know no cluster "{name}", only {known}.')
+    raise RelbotError(no_such_cluster(name, context))

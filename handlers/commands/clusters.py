@@ -5,10 +5,11 @@ from handlers.model.answer import Answer, Code, Listing, Person, note, say
 from handlers.model.query import ShowCluster, VersionRef
 from handlers.model.question import Context
 from handlers.questions.clusters import show_clusters
+from handlers.text.cluster_names import named_cluster, no_such_cluster
 from handlers.text.cluster_status import installation_statuses
-from handlers.text.status_table import exposure_clause, status_blocks
+from handlers.text.status_table import exposure_clause, one_cluster_blocks, status_blocks
 from handlers.text.wording import listed
-from store.model.clusters import Cluster, installations_on
+from store.model.clusters import installations_on
 from store.model.errors import RelbotError
 from store.model.text import count
 
@@ -22,17 +23,20 @@ def listing(_: str, context: Context) -> Answer:
     statuses = installation_statuses(context.library, installations)
     last = max(installations, key=lambda installation: installation.changed_at)
     changed = note("Last changed by ", Person(last.changed_by), f" on {last.changed_at:%Y-%m-%d}.")
-    blocks = (*status_blocks(statuses, context.now.date(), ""), changed)
+    today = context.now.date()
+    if len(statuses) == 1:
+        headline = f"Your one cluster, {last.cluster}, runs {statuses[0].title}"
+        return Answer("cluster", headline, (*one_cluster_blocks(statuses, today), changed))
     headline = count(len(context.clusters), "cluster")
-    if len(statuses) > 1 and (exposure := exposure_clause(statuses)):
+    if exposure := exposure_clause(statuses):
         headline += f"; {exposure}"
-    return Answer("cluster", headline, blocks)
+    return Answer("cluster", headline, (*status_blocks(statuses, today, ""), changed))
 
 
 def show(words: str, context: Context) -> Answer:
     if not words:
         return listing(words, context)
-    cluster = _cluster(words, context)
+    cluster = named_cluster(words, context)
     query = ShowCluster(product=cluster.products[0], asked=(VersionRef(cluster=cluster.name),))
     return show_clusters(query, context)
 
@@ -44,13 +48,13 @@ def log(words: str, context: Context) -> Answer:
         for line in context.store.site.log(name)
     ]
     if not lines:
-        raise _unknown(words, context)
+        raise RelbotError(no_such_cluster(words, context))
     return Answer("cluster", f"Changes to {name}", (Listing("", lines, shown=10),))
 
 
 def remove(words: str, context: Context) -> Answer:
     name, _, what = words.partition(" ")
-    cluster = _cluster(name, context)
+    cluster = named_cluster(name, context)
     site, who = context.store.site, context.question.asker.id
     if not what:
         site.remove(cluster.name, None, who, context.now)
@@ -63,7 +67,7 @@ def remove(words: str, context: Context) -> Answer:
 
 
 def config(words: str, context: Context) -> Answer:
-    cluster = _cluster(words, context)
+    cluster = named_cluster(words, context)
     products = list(map(context.store.product, cluster.products))
     for product in products:
         if product.config.files:
@@ -98,16 +102,3 @@ def team_off(_: str, context: Context) -> Answer:
     context.store.site.unmark_team(context.question.place.channel)
     promise = say("I will say nothing about your clusters here. Earlier messages stay.")
     return Answer("team", "This is not a team channel", (promise,))
-
-
-def _cluster(name: str, context: Context) -> Cluster:
-    if cluster := context.cluster(name):
-        return cluster
-    raise _unknown(name, context)
-
-
-def _unknown(name: str, context: Context) -> RelbotError:
-    known = listed(cluster.name for cluster in context.clusters) or "none yet"
-    if not name:
-        return RelbotError(f"Name a cluster: {known}.")
-    return RelbotError(f'There is no cluster "{name}". Clusters: {known}.')

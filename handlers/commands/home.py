@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from handlers.access import visible_clusters
-from handlers.commands.overview import product_lines
+from handlers.commands.overview import products_in_brief
 from handlers.digests.commands import digest_lines
 from handlers.model.answer import Answer, Block, Code, Listing, Suggestion, note
 from handlers.model.question import Asker, Context, Place, Question
@@ -25,8 +25,7 @@ def home(asker: Asker, store: Store, now: datetime) -> Answer:
     blocks: list[Block] = [*how_to_start(context), *_clusters(context)]
     if digests := digest_lines(context):
         blocks.append(Listing("Digests", digests, len(digests)))
-    if products := product_lines(context):
-        blocks.append(Listing("Release notes", products, len(products)))
+    blocks += products_in_brief(context)
     suggestions = tuple(Suggestion(example, example) for example in QUESTIONS)
     return Answer("home", _HEADLINE, tuple(blocks), suggestions=suggestions)
 
@@ -39,7 +38,7 @@ def _clusters(context: Context) -> list[Block]:
     statuses = installation_statuses(context.library, installations)
     blocks: list[Block] = []
     if statuses:
-        blocks.append(status_listing(statuses, context.now.date()))
+        blocks += status_listing(statuses, context.now.date())
     if products := dict.fromkeys(installation.product for installation in installations):
         notes = map(context.library.notes_for, products)
         blocks.append(note(freshness(context.store, notes, context.now)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from handlers.model.answer import Answer, Block, Code, Suggestion, Table, note, say
+from handlers.model.answer import Answer, Block, Code, Line, Listing, Strong, Suggestion, note, say
 from handlers.model.question import Context
 from handlers.text.attachments import file_names
 from handlers.text.cluster_status import installation_statuses
@@ -46,9 +46,9 @@ def set_from_listing(name: str, context: Context) -> Answer:
     blocks: list[Block] = []
     if not running:
         headline = f"Registered {name}, with {how_many}"
-    elif changes.rows:
-        headline = f"Noted {how_many} on {name}: {len(changes.rows)} changed"
-        blocks.append(changes)
+    elif changes:
+        headline = f"Noted {how_many} on {name}: {len(changes)} changed"
+        blocks.append(Listing("What changed", changes, shown=12))
     else:
         headline = f"Noted {how_many} on {name}: nothing changed"
     statuses = installation_statuses(context.library, new)
@@ -89,15 +89,18 @@ def _read_listing(name: str, context: Context) -> tuple[Inventory, list[Upload]]
     return inventory, unread
 
 
-def _changes(old: Sequence[Installation], new: Sequence[Installation], context: Context) -> Table:
+def _changes(
+    old: Sequence[Installation], new: Sequence[Installation], context: Context
+) -> list[Line]:
+    """Not a table, since a message holds only one."""
     differing = [*not_among(old, new), *not_among(new, old)]
-    rows = []
+    lines: list[Line] = []
     for product in sorted({installation.product for installation in differing}):
         was = listed(before.label for before in old if before.product == product)
         now = listed(after.label for after in new if after.product == product)
-        title = context.store.product(product).title
-        rows.append((title, was or "not recorded", now or "not installed"))
-    return Table("What changed", ("Product", "Was", "Now"), rows)
+        title = Strong(context.store.product(product).title)
+        lines.append((title, f": {was or 'not recorded'} → {now or 'not installed'}"))
+    return lines
 
 
 def _passed_over(inventory: Inventory, unread: Sequence[Upload]) -> list[Block]:
@@ -112,9 +115,9 @@ def _passed_over(inventory: Inventory, unread: Sequence[Upload]) -> list[Block]:
 
 def _not_recorded(inventory: Inventory) -> list[str]:
     reasons = {
-        "for want of an exact version": list(inventory.unclear),
-        "as I am not sure that it is the product that it is named like": inventory.lookalikes,
-        "as it is not shown to be installed": inventory.not_installed,
+        "as no exact version is given": list(inventory.unclear),
+        "as the name only resembles a product that I know": inventory.lookalikes,
+        "as the listing does not show it as installed": inventory.not_installed,
     }
     sentences = []
     for reason, packages in reasons.items():

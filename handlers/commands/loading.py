@@ -70,7 +70,7 @@ def forget(words: str, context: Context) -> Answer:
     A folder is not taken, since Slack has no current one.
     """
     if not words:
-        raise RelbotError("Name a product or a document to forget. `status` lists them.")
+        raise RelbotError('Name a product or a document to forget. "status" lists them.')
     if product := context.store.loaded_product(words):
         headline = f"Forgetting the notes of {product.title}."
         return Answer("forget", headline, job=ForgetJob(product.name))
@@ -143,7 +143,7 @@ def _followable(words: str, context: Context) -> Product:
         return product
     if product:
         raise RelbotError(
-            f"{product.title} publishes no notes that I can follow. Send them to me with `ingest`."
+            f'{product.title} publishes no notes that I can follow. Send them to me with "ingest".'
         )
     names = ", ".join(other.name for other in context.store.catalog if other.upstream)
-    raise RelbotError(f"Name one of the products that I can follow: {names}.")
+    raise RelbotError(f"Name a product that I can follow. They are {names}.")

@@ -7,7 +7,7 @@ from handlers.model.query import OpenVulnerabilities, VersionRef
 from handlers.model.question import Context
 from handlers.parsing.hole_filters import hole_filter_of, other_words
 from handlers.questions.security.report import security_report
-from handlers.text.wording import listed
+from handlers.text.cluster_names import no_such_cluster
 from store.model.clusters import installations_on
 from store.model.errors import RelbotError
 
@@ -29,7 +29,7 @@ def report(words: str, context: Context) -> Answer:
     topics = other_words(rest)
     if unknown := [word for word in topics if word not in components]:
         raise RelbotError(
-            f"I know of no cluster called {listed(unknown, 'or')}. There are: {listed(known)}. "
+            f"{no_such_cluster(unknown[0], context)} "
             'A filter may follow, such as "high or worse", "since 2025" or "except bundled".'
         )
     query = OpenVulnerabilities(

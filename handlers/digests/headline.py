@@ -1,18 +1,17 @@
 """A digest's first line: the gravest thing that is new, true when read alone."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from handlers.digests.phrases import exposure, release_names, vulnerability_names
-from handlers.digests.product_news import ProductNews, changes_in, is_security, versions_of
+from handlers.digests.product_news import ProductNews, changes_in, holes_fixed_by, versions_of
 from handlers.digests.threats import Threat
 from handlers.text.wording import at_most, short_list
-from store.model.changes import Change
 from store.model.releases import Release
 from store.rules.notes import ProductNotes
 from store.rules.security.remedies import remedy_for
-from store.rules.security.vulnerabilities import Vulnerability, vulnerabilities_fixed_by
+from store.rules.security.vulnerabilities import Vulnerability
 
 _MOST_PRODUCTS = 3
 
@@ -90,7 +89,7 @@ def _release_headline(news: Sequence[ProductNews]) -> str:
     words = f"New: {releases_named(news, lambda product: product.to_announce)}"
     holes = []
     for product in news:
-        holes += _holes_fixed_by(product.notes, changes_in(product.notes, product.to_announce))
+        holes += holes_fixed_by(product.notes, changes_in(product.notes, product.to_announce))
     if holes:
         return f"{words}, fixing {vulnerability_names(holes)}"
     return words
@@ -102,16 +101,7 @@ def _late_headline(news: Sequence[ProductNews]) -> str:
     )
     holes = []
     for product in news:
-        holes += _holes_fixed_by(product.notes, [late.change for late in product.late_to_announce])
+        holes += holes_fixed_by(product.notes, [late.change for late in product.late_to_announce])
     if holes:
         return f"The notes of {releases} now list a fix for {vulnerability_names(holes)}"
     return f"Upstream has added to the notes of {releases}"
-
-
-def _holes_fixed_by(notes: ProductNotes, changes: Iterable[Change]) -> list[Vulnerability]:
-    holes = [
-        hole
-        for fix in filter(is_security, changes)
-        for hole in vulnerabilities_fixed_by(notes, fix)
-    ]
-    return [hole for hole in holes if not hole.never_affected]

@@ -7,21 +7,20 @@ from datetime import datetime
 from handlers.digests.coverage import Coverage
 from handlers.digests.outages import Outage, outage_warnings, outages
 from handlers.digests.phrases import exposure, vulnerability_names
-from handlers.digests.product_news import ProductNews
+from handlers.digests.product_news import ProductNews, holes_fixed_by
 from handlers.model.answer import Answer, Block, Line, Listing, Strong, note, say
 from handlers.text.advisories import freshness
 from handlers.text.cluster_status import (
     InstallationStatus,
     installation_statuses,
 )
+from handlers.text.remedies import remedy_sentences
 from handlers.text.status_table import status_blocks, worst_first
-from handlers.text.vulnerabilities import remedy_sentences, support_warning
-from handlers.text.wording import release_name, short_list
+from handlers.text.wording import dated, release_name, short_list
 from store.model.releases import Release
 from store.model.text import count
 from store.rules.notes import ProductNotes
-from store.rules.security.remedies import remedy_for_all
-from store.rules.security.vulnerabilities import Vulnerability, vulnerabilities_fixed_by
+from store.rules.security.vulnerabilities import Vulnerability
 from store.store import Store
 
 _LINES_SHOWN = 12
@@ -45,9 +44,9 @@ class Overview:
         self._outages = [outage for outage in outages(store, now) if _is_covered(outage, coverages)]
 
     def introduction(self) -> Answer:
-        blocks = status_blocks(self._statuses, self._today)
+        blocks = status_blocks(self._statuses, self._today, "")
         if self._exposed:
-            lines = [(*_open_holes(status), f" {self._remedy(status)}") for status in self._exposed]
+            lines = [_open_holes(status) for status in self._exposed]
             blocks.append(Listing("Open holes", lines, _LINES_SHOWN))
         if latest := [line for notes in self._products for line in self._latest(notes)]:
             blocks.append(Listing("Latest releases", latest, _LINES_SHOWN))
@@ -82,10 +81,10 @@ class Overview:
         blocks = _outage_notes(untold)
         if len(exposed) > 1:
             headline = f"Reminder: {_exposure(exposed)}"
-            blocks = [*status_blocks(exposed, self._today), *blocks]
+            blocks = [*status_blocks(exposed, self._today, ""), *blocks]
         elif exposed:
             headline = _single_reminder(exposed[0])
-            blocks = [say(self._remedy(exposed[0])), *blocks]
+            blocks = [*self._what_to_install(exposed[0]), *blocks]
         elif untold:
             headline, blocks = outage_warnings(untold)[0], blocks[1:]
         else:
@@ -113,18 +112,10 @@ class Overview:
             return f"Latest: {short_list(newest)}"
         return "The loaded notes hold no release yet"
 
-    def _remedy(self, status: InstallationStatus) -> str:
-        installation = status.installation
-        notes = self._library.notes_for(installation.product)
-        version = notes.product.version(installation.version)
-        if version is None:
-            return ""
-        remedy = remedy_for_all(notes, version, installation.platform, installation.build)
-        if remedy is None:
-            return ""
-        return remedy_sentences(notes, remedy, version) + support_warning(
-            notes, remedy, self._today
-        )
+    def _what_to_install(self, status: InstallationStatus) -> list[Block]:
+        if status.remedy is None:
+            return []
+        return [say(remedy_sentences(status.notes, status.remedy, self._today))]
 
     def _latest(self, notes: ProductNotes) -> list[Line]:
         """The newest release: of all, of each supported series, and of those with loaded notes."""
@@ -136,7 +127,11 @@ class Overview:
             support_end = releases.support_end(series)
             if support_end and support_end >= self._today:
                 wanted.add(releases.finals(series)[-1])
-        return [_release_line(notes, release) for release in reversed(finals) if release in wanted]
+        newest_first = [release for release in reversed(finals) if release in wanted]
+        lines = [_release_line(notes, release) for release in newest_first if release.listed]
+        if unloaded := [release for release in newest_first if not release.listed]:
+            lines.insert(0, _unloaded_line(notes, unloaded))
+        return lines
 
 
 def _is_covered(outage: Outage, coverages: Sequence[Coverage]) -> bool:
@@ -194,15 +189,16 @@ def _single_reminder(status: InstallationStatus) -> str:
 
 
 def _release_line(notes: ProductNotes, release: Release) -> Line:
-    name = Strong(release_name(notes, release))
     date = ""
     if release.date:
         date = f" ({release.date})"
-    if not release.listed:
-        return name, f"{date}: its notes are not loaded"
     changes = notes.changes_in(release)
     words = f"{date}: {count(len(changes), 'change')}"
-    holes = [hole for change in changes for hole in vulnerabilities_fixed_by(notes, change)]
-    if holes := [hole for hole in holes if not hole.never_affected]:
+    if holes := holes_fixed_by(notes, changes):
         words += f", fixing {vulnerability_names(holes)}"
-    return name, words
+    return Strong(release_name(notes, release)), words
+
+
+def _unloaded_line(notes: ProductNotes, releases: Sequence[Release]) -> Line:
+    labels = short_list((dated(notes, release) for release in releases), _NAMES_SHOWN)
+    return Strong(notes.product.title), f" {labels}: the notes are not loaded"

@@ -25,6 +25,12 @@ def is_security(change: Change) -> bool:
     return change.kind is Kind.SECURITY or bool(change.cves)
 
 
+def holes_fixed_by(notes: ProductNotes, changes: Iterable[Change]) -> list[Vulnerability]:
+    fixes = filter(is_security, changes)
+    holes = (hole for fix in fixes for hole in vulnerabilities_fixed_by(notes, fix))
+    return [hole for hole in holes if not hole.never_affected]
+
+
 def changes_in(notes: ProductNotes, releases: Sequence[Release]) -> list[Change]:
     """Each once, though several series got it; the newest release's first."""
     changes = (change for release in reversed(releases) for change in notes.changes_in(release))

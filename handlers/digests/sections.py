@@ -10,6 +10,7 @@ from handlers.digests.news import LateChange
 from handlers.digests.product_news import ProductNews, changes_in, is_security
 from handlers.model.answer import Line, Listing
 from handlers.text.configuration import explained_line, named_settings
+from handlers.text.wording import how_many_to_show
 from store.model.advisories import Severity
 from store.model.changes import Change, DocumentKind, Kind
 from store.rules.notices import warns_off
@@ -38,6 +39,7 @@ class Sections:
     def __init__(self, news: Sequence[ProductNews]) -> None:
         self._news = news
         self._listed: set[Change] = set()
+        self._lines_by_product = {product.title: _plain_lines(product) for product in news}
 
     def security(self) -> list[Listing]:
         """The gravest first.
@@ -153,18 +155,23 @@ class Sections:
         return [taken[change] for change in ordered]
 
     def _described(self, news: ProductNews) -> list[tuple[Change, Line]]:
-        releases_with = defaultdict(list)
-        for release in news.to_describe:
-            for change in news.notes.changes_in(release):
-                releases_with[change].append(release)
-        changes = self._unlisted(changes_in(news.notes, news.to_describe))
-        return [
-            (change, lines.plain_line(news.notes, change, releases_with[change]))
-            for change in changes
-        ]
+        worded = self._lines_by_product[news.title]
+        return [(change, worded[change]) for change in self._unlisted(worded)]
 
     def _unlisted(self, changes: Iterable[Change]) -> list[Change]:
         return [change for change in changes if change not in self._listed]
+
+
+def _plain_lines(news: ProductNews) -> dict[Change, Line]:
+    """Every change that the post describes, the newest release's first."""
+    releases_with = defaultdict(list)
+    for release in news.to_describe:
+        for change in news.notes.changes_in(release):
+            releases_with[change].append(release)
+    return {
+        change: lines.plain_line(news.notes, change, releases_with[change])
+        for change in changes_in(news.notes, news.to_describe)
+    }
 
 
 def _rating(holes: Sequence[Vulnerability]) -> _Rating:
@@ -180,6 +187,4 @@ def _is_serious(change: Change) -> bool:
 def _listing(title: str, items: Sequence[Line], shown: int) -> list[Listing]:
     if not items:
         return []
-    if len(items) == shown + 1:
-        shown += 1  # one more item takes no more room than "and 1 more"
-    return [Listing(title, items, shown)]
+    return [Listing(title, items, how_many_to_show(len(items), shown))]

@@ -10,16 +10,18 @@ from handlers.digests.drafts import Draft
 from handlers.digests.message import DigestMessage
 from handlers.digests.news import NewsFinder, Unreported, late_keys, release_keys
 from handlers.digests.phrases import unfollowed
-from handlers.digests.product_news import changes_in, is_security
+from handlers.digests.product_news import changes_in, holes_fixed_by, is_security
 from handlers.model.answer import Answer, Block, Code, Line, Listing, note, say
 from handlers.model.question import Context
 from handlers.text.wording import listed, short_list
 from store.catalog import Catalog
 from store.db.watches import Watches
+from store.model.advisories import Severity
 from store.model.changes import Change
 from store.model.digests import Receipt, watch_subscription
 from store.model.errors import RelbotError
 from store.model.text import count, wording
+from store.rules.notes import ProductNotes
 from store.search.words import GRAMMAR, parts, stem, terms, topic
 from store.store import Store
 
@@ -69,7 +71,7 @@ def watch(words: str, context: Context) -> Answer:
     existing = watches.of(user)
     words = _tidy(words)
     if words.lower() in ("", "list"):
-        return _watch_list(f"You have {count(len(existing), 'watch', 'watches')}", existing)
+        return _watch_list(f"You have {count(len(existing), 'watch', 'watches')}", existing, "")
     if len(words) > MOST_CHARS:
         raise RelbotError(
             f"A watch has at most {MOST_CHARS} characters. A few telling words work best."
@@ -166,6 +168,7 @@ def _new_entries(
         return any(wording(entry.text) in sent_before for entry in change.entries)
 
     released = [change for change in changes_in(notes, unreported.releases) if not was_sent(change)]
+    released.sort(key=lambda change: _gravity(notes, change))
     for change in released:
         yield change, change.text, lines.linked_line(notes, change)
 
@@ -176,6 +179,12 @@ def _new_entries(
             late_listings[late.change].append(late)
     for change, listings in late_listings.items():
         yield change, listings[0].entry.text, lines.late_line(notes, listings)
+
+
+def _gravity(notes: ProductNotes, change: Change) -> int:
+    """Only the first few lines are shown, so the gravest must be among them."""
+    ranks = [hole.severity.rank for hole in holes_fixed_by(notes, [change])]
+    return min(ranks, default=len(Severity))
 
 
 def _report(found: Mapping[str, list[Line]]) -> DigestMessage | None:
@@ -194,10 +203,10 @@ def _report(found: Mapping[str, list[Line]]) -> DigestMessage | None:
     return DigestMessage(Answer("watch", headline, (*lists, ending), repeatable=False))
 
 
-def _watch_list(headline: str, existing: Sequence[str]) -> Answer:
+def _watch_list(headline: str, existing: Sequence[str], title: str = "Your watches") -> Answer:
     blocks: list[Block] = []
     if existing:
-        blocks.append(Listing("Your watches", [(words,) for words in existing], MOST_WATCHES))
+        blocks.append(Listing(title, [(words,) for words in existing], MOST_WATCHES))
     start, end = Code("watch WORDS"), Code("unwatch WORDS")
     blocks.append(note(start, " tells you when a new entry has them; ", end, " ends that."))
     return Answer("watch", headline, tuple(blocks), private=True)

@@ -84,7 +84,7 @@ class Listing:
     shown: int = 5
     # What "the second one" asks, for each of the first items. Such a list is given numbers.
     opens: Sequence[Query] = ()
-    first_number: int = 0  # 0 for bullets
+    numbers: Sequence[int] = ()  # one for each item, or none for bullets
     # A first message that shows none of it then need not name it.
     is_counted_elsewhere: bool = False
 
@@ -97,11 +97,9 @@ class Listing:
         return max(0, self.length - self.shown)
 
     def remainder(self) -> "Listing":
-        """What the first message does not show. Its numbers carry on."""
-        rest = Listing(_continued(self), self.items[self.shown :], self.hidden)
-        if self.first_number:
-            return replace(rest, first_number=self.first_number + self.shown)
-        return rest
+        """What the first message does not show."""
+        items, numbers = self.items[self.shown :], self.numbers[self.shown :]
+        return Listing(_continued(self), items, self.hidden, numbers=numbers)
 
     def as_listing(self) -> "Listing":
         return self
@@ -235,7 +233,13 @@ class Answer:
         return replace(self, blocks=(*self.blocks, *blocks))
 
     def unabridged(self) -> "Answer":
-        return replace(self, blocks=tuple(map(shown_whole, self.blocks)))
+        """A first message's items are numbered before the rest, so whole lists may get bullets."""
+        blocks = [shown_whole(block) for block in self.blocks]
+        listings = (block for block in blocks if isinstance(block, Listing))
+        numbers = [number for listing in listings for number in listing.numbers]
+        if numbers != sorted(numbers):
+            blocks = [_without_numbers(block) for block in blocks]
+        return replace(self, blocks=tuple(blocks))
 
 
 def first_view(blocks: Iterable[Block]) -> list[Block]:
@@ -265,6 +269,12 @@ def first_view(blocks: Iterable[Block]) -> list[Block]:
 def shown_whole(block: Block) -> Block:
     if isinstance(block, Listing | Table):
         return replace(block, shown=block.length)
+    return block
+
+
+def _without_numbers(block: Block) -> Block:
+    if isinstance(block, Listing):
+        return replace(block, numbers=())
     return block
 
 

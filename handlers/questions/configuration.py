@@ -7,6 +7,7 @@ from handlers.model.answer import Answer, Code, Line, Suggestion, say
 from handlers.model.query import LATEST, CheckConfiguration, VersionRef
 from handlers.model.question import Context
 from handlers.text.check_answer import check_answer
+from handlers.text.cluster_names import named_cluster
 from handlers.text.config_files import read_files
 from handlers.text.configuration import explained_line
 from handlers.text.plain import line_text
@@ -85,7 +86,7 @@ def _version(ref: VersionRef | None, reference: Reference, context: Context) -> 
     if label == LATEST:
         return reference.releases[-1]
     if ref.cluster and not label:
-        label = _installed_version(_named_cluster(ref.cluster, context), product)
+        label = _installed_version(named_cluster(ref.cluster, context), product)
     version = product.version(label)
     if version is None:
         raise RelbotError(
@@ -107,22 +108,10 @@ def _installed_version(cluster: Cluster, product: Product) -> str:
     return min(versions).label
 
 
-def _named_cluster(name: str, context: Context) -> Cluster:
-    if cluster := context.cluster(name):
-        return cluster
-    if not context.clusters:
-        raise RelbotError(
-            f'I know no cluster "{name}" here. '
-            "To check files, attach them to `check against VERSION`."
-        )
-    known = listed(cluster.name for cluster in context.clusters)
-    raise RelbotError(f'I know no cluster "{name}", only {known}.')
-
-
 def _cluster_meant(ref: VersionRef | None, product: Product, context: Context) -> Cluster | None:
     """The one that is named, or else the only one that has a configuration."""
     if ref and ref.cluster:
-        return _named_cluster(ref.cluster, context)
+        return named_cluster(ref.cluster, context)
     configured = _configured_clusters(product, context)
     if len(configured) == 1:
         return configured[0]

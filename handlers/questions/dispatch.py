@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from handlers.model import query as q
-from handlers.model.answer import MOST_NUMBERED, Answer, Block, Listing, Subject
+from handlers.model.answer import Answer, Subject
 from handlers.model.finding import State
 from handlers.model.query import Query
 from handlers.model.question import Context
@@ -24,12 +24,13 @@ from handlers.questions.security.open import open_vulnerabilities
 from handlers.questions.source.answer import answer_from_source
 from handlers.questions.upgrade import compatibility
 from handlers.text.help import help_answer
+from handlers.text.numbering import numbered
 from store.model.changes import Kind
 
 
 def answer_query(query: Query, context: Context) -> Answer:
     answer = unanswerable(query, context) or _dispatch(query, context)
-    blocks, items = _numbered((*answer.blocks, *clusters.versions_left_out(query, context)))
+    blocks, items = numbered((*answer.blocks, *clusters.versions_left_out(query, context)))
     about: Query | None = query
     if answer.subject:
         about = answer.subject.query  # the handler has said more exactly what it was about
@@ -161,16 +162,3 @@ def _sure_match(query: q.NotUnderstood, context: Context) -> Answer | None:
     if answer.confidence == "sure":
         return answer
     return None
-
-
-def _numbered(blocks: tuple[Block, ...]) -> tuple[tuple[Block, ...], tuple[Query, ...]]:
-    """Number the lists whose items can be opened, up to the first that is not shown whole."""
-    numbered = list(blocks)
-    items: list[Query] = []
-    for place, block in enumerate(blocks):
-        if isinstance(block, Listing) and block.opens and block.shown:
-            numbered[place] = replace(block, first_number=len(items) + 1)
-            items += block.opens[:MOST_NUMBERED]
-            if len(block.items) > min(block.shown, MOST_NUMBERED):
-                break
-    return tuple(numbered), tuple(items)

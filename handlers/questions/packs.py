@@ -35,7 +35,7 @@ def platform_packs(query: PlatformPacks, context: Context) -> Answer:
         nearest = listed(
             dated(notes, release) for release in notes.releases.nearest(pack.version, platform)
         )
-        blocks.append(say(f"Nearest for {notes.product.platform_title(platform)}: {nearest}."))
+        blocks.append(say(f"The nearest packs that fit: {nearest}."))
     headline = f"{notes.product.title} {packs[0].version} {said}"
     return Answer("platform", headline, tuple(blocks), findings=(pack.finding(state),))
 

@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from handlers.model.answer import Answer, Block, Note, Table, say
@@ -12,12 +11,14 @@ from handlers.model.question import Context
 from handlers.model.target import Target
 from handlers.questions.support import supported_now, supported_series_table
 from handlers.text.caveats import known_until, missing_version, staleness, unloaded, which_version
-from handlers.text.comparison import target_table
-from handlers.text.wording import behind_phrase, dated, listed
+from handlers.text.comparison import Claim, joint_headline, target_table
+from handlers.text.wording import behind_phrase, dated, listed, short_list
 from store.model.releases import Release
 from store.model.text import count
 from store.model.versions import Version
 from store.rules.notes import ProductNotes
+
+_OLDER = "{who} {is} older"
 
 
 class _Day(NamedTuple):
@@ -108,20 +109,27 @@ def latest_release(query: LatestRelease, context: Context) -> Answer:
     blocks: list[Block] = []
     if len(targets) > 1:
         blocks += [_how_far_behind(notes, targets), *supported_now(notes, context)]
+        if older := [target for target in targets if _is_older(target, newest)]:
+            headline += f"; {joint_headline([Claim(target, _OLDER) for target in older])}"
     else:
         blocks += [
             say(_behind_sentence(notes, target, newest))
             for target in targets
             if not target.is_series
         ]
-        if found != newest:
+        supported = supported_series_table(notes, context, "Supported series")
+        if found != newest and not supported:
             blocks.append(say(f"The newest series is at {dated(notes, newest)}."))
-        blocks += supported_series_table(notes, context, "Supported series")
+        blocks += supported
     if found in notes.releases.unloaded():
         blocks += unloaded(notes, [found])
     blocks += staleness(context, notes, even_files=True)
     findings = tuple(_is_released(target) for target in targets)
     return Answer("latest", headline, tuple(blocks), findings=findings)
+
+
+def _is_older(target: Target, newest: Release) -> bool:
+    return target.release is not None and target.release.version < newest.version
 
 
 def _behind_sentence(notes: ProductNotes, target: Target, newest: Release) -> str:
@@ -149,34 +157,63 @@ def neighbours(query: NeighbourRelease, context: Context) -> Answer:
     notes, targets = context.notes(query), context.asked(query)
     if not targets:
         return which_version("date", "what came after VERSION")
-    first, *others = (_neighbours_of(notes, target, context) for target in targets)
-    blocks = [block for answer in others for block in (say(f"{answer.headline}."), *answer.blocks)]
-    findings = tuple(finding for answer in (first, *others) for finding in answer.findings)
-    return replace(first, blocks=tuple(dict.fromkeys([*first.blocks, *blocks])), findings=findings)
+    if len(targets) == 1:
+        return _neighbours_of(notes, targets[0], context)
+    rows = []
+    is_any_last = False
+    for target in targets:
+        before, after = _before_and_after(notes, target)
+        is_any_last |= after is None or _ends_its_series(notes, target, after)
+        rows.append((target, [_neighbour_cell(notes, before), _neighbour_cell(notes, after)]))
+    blocks: list[Block] = [target_table(["Before it", "After it"], rows)]
+    if lacking := [target.name for target in targets if target.release is None]:
+        blocks.append(say(f"The notes have no {listed(lacking, 'or')}."))
+    if is_any_last:
+        blocks += staleness(context, notes, even_files=True)
+    headline = f"The releases before and after {short_list(target.name for target in targets)}"
+    return Answer("date", headline, tuple(blocks), findings=tuple(map(_is_released, targets)))
 
 
 def _neighbours_of(notes: ProductNotes, target: Target, context: Context) -> Answer:
     if target.release is None:
         return missing_version(context, notes, target, "date")
-    finals = notes.releases.finals(None, target.platform)
-    if target.is_series:
-        finals = [notes.releases.finals(series)[0] for series in notes.releases.series()]
-    others = [release for release in finals if not _is_same(release, target)]
-    later = [release for release in others if release.version > target.release.version]
-    earlier = [release for release in others if release.version < target.release.version]
-    after = next(iter(later), None)
+    before, after = _before_and_after(notes, target)
     said = [f"I know of no release after {target.name}"]
     if after:
         said = [f"After {target.name} came {dated(notes, after)}"]
-    if earlier:
-        said.append(f"before it came {dated(notes, earlier[-1])}")
+    if before:
+        said.append(f"before it came {dated(notes, before)}")
     blocks: list[Block] = []
-    ends_series = after and after.version.series != target.version.series
-    if ends_series and not target.is_series and not notes.product.linear:
+    if after and _ends_its_series(notes, target, after):
         blocks.append(say(f"{target.label} is the last known release of its series."))
     if blocks or not after:
         blocks += staleness(context, notes, even_files=True)
     return Answer("date", "; ".join(said), tuple(blocks), findings=(_is_released(target),))
+
+
+def _before_and_after(notes: ProductNotes, target: Target) -> tuple[Release | None, Release | None]:
+    """A series' neighbours are the first releases of other series."""
+    if target.release is None:
+        return None, None
+    finals = notes.releases.finals(None, target.platform)
+    if target.is_series:
+        finals = [notes.releases.finals(series)[0] for series in notes.releases.series()]
+    others = [release for release in finals if not _is_same(release, target)]
+    earlier = [release for release in others if release.version < target.release.version]
+    later = [release for release in others if release.version > target.release.version]
+    return next(reversed(earlier), None), next(iter(later), None)
+
+
+def _ends_its_series(notes: ProductNotes, target: Target, after: Release) -> bool:
+    if target.is_series or notes.product.linear:
+        return False
+    return after.version.series != target.version.series
+
+
+def _neighbour_cell(notes: ProductNotes, release: Release | None) -> str:
+    if release is None:
+        return "none that I know of"
+    return dated(notes, release)
 
 
 def _is_same(release: Release, target: Target) -> bool:

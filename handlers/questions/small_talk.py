@@ -37,6 +37,6 @@ def _unknown_cluster(name: str, context: Context) -> Answer:
     if sees_site(context):
         blocks.append(note("To add one: ", Code(f"cluster set {name} PRODUCT VERSION")))
     else:
-        advice = "Name a version instead. I speak of clusters only to admins, and in team channels."
-        blocks.append(note(advice))
+        how = ("Name a version instead. An admin adds clusters with ", Code("cluster set"))
+        blocks.append(note(*how, ", and I speak of them only to admins and in team channels."))
     return Answer("cluster", f'I know no cluster called "{name}" here', tuple(blocks), "none")

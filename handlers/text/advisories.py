@@ -1,9 +1,12 @@
 """What a load of advisories brought, and how fresh a product's are."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
+from handlers.model.answer import Note, note
+from handlers.model.question import Context
 from handlers.text.wording import listed
 from store.catalog.advisories import shipped_advisories
 from store.model.advisories import AdvisoryTally
@@ -46,6 +49,17 @@ def _problems(lead: str, tally: AdvisoryTally) -> list[str]:
     if more := len(tally.problems) - len(named):
         named.append(f"and {more:,} more")
     return [f"{lead}: {'; '.join(named)}."]
+
+
+def with_freshness(
+    caveats: Sequence[Note], context: Context, products: Iterable[ProductNotes]
+) -> list[Note]:
+    """The caveats about the notes, and how fresh the advisories are, on the last one's line."""
+    sentences = freshness(context.store, products, context.now)
+    if not caveats:
+        return [note(sentences)]
+    *earlier, last = caveats
+    return [*earlier, replace(last, line=(*last.line, f" {sentences}"))]
 
 
 def freshness(store: Store, products: Iterable[ProductNotes], now: datetime) -> str:

@@ -8,7 +8,9 @@ from handlers.model.finding import State
 from handlers.model.query import LATEST, MoveQuery
 from handlers.model.question import Context
 from handlers.model.target import Target
+from handlers.text.updates import is_out_of_support
 from handlers.text.wording import listed, release_label
+from store.model.documents import Follow
 from store.model.product import Product
 from store.model.releases import Release
 from store.model.versions import Version
@@ -18,6 +20,8 @@ _A_CLUSTER_WILL_DO = "A cluster's name will do for an admin, or in a team channe
 _MOST_NAMED = 3
 _STALE = datetime.timedelta(days=2)
 _IDLE_MIRROR = datetime.timedelta(days=60)
+# A series may get one more release just after its support has ended.
+_LAST_RELEASE_WITHIN = datetime.timedelta(days=90)
 
 
 def how_to_load(product: Product) -> Line:
@@ -33,10 +37,27 @@ def known_until(context: Context, notes: ProductNotes) -> datetime.date | None:
     follow = context.store.follows.all().get(notes.product.name)
     if not (follow and follow.synced_at):
         return notes.product.tag_dates_as_of
-    synced = follow.synced_at.date()
-    if follow.mirror and follow.newest_commit and synced - follow.newest_commit > _IDLE_MIRROR:
+    return idle_since(follow) or follow.synced_at.date()
+
+
+def idle_since(follow: Follow) -> datetime.date | None:
+    """The day of a mirror's newest commit, if that is so old that it seems to get no more."""
+    if not (follow.mirror and follow.synced_at and follow.newest_commit):
+        return None
+    if follow.synced_at.date() - follow.newest_commit > _IDLE_MIRROR:
         return follow.newest_commit
-    return synced
+    return None
+
+
+def is_sync_overdue(follow: Follow, now: datetime.datetime) -> bool:
+    # A time in the future was stored while the clock was wrong, so it vouches for nothing.
+    return follow.synced_at is not None and abs(now - follow.synced_at) > _STALE
+
+
+def is_finished(context: Context, notes: ProductNotes, release: Release) -> bool:
+    """Whether its series was over before the notes end, so that newer notes can add nothing."""
+    until = known_until(context, notes)
+    return until is not None and is_out_of_support(notes, release, until - _LAST_RELEASE_WITHIN)
 
 
 def staleness(context: Context, notes: ProductNotes, *, even_files: bool = False) -> list[Note]:
@@ -46,7 +67,7 @@ def staleness(context: Context, notes: ProductNotes, *, even_files: bool = False
     if even_files and not (follow and follow.synced_at):
         warning = f"{product.title} is not synced, so newer releases may exist. "
         return [note(warning, *how_to_load(product))]
-    if how := how_stale(context, notes):
+    if how := _how_stale(context, notes):
         return [StaleNote((f"These notes {how}.",))]
     return []
 
@@ -55,26 +76,25 @@ def staleness_of_several(context: Context, products: Sequence[ProductNotes]) -> 
     """One note, however many products it concerns."""
     if len(products) == 1:
         return staleness(context, products[0])
-    stale = [notes for notes in products if how_stale(context, notes)]
+    stale = [notes for notes in products if _how_stale(context, notes)]
     if not stale:
         return []
     titles = listed(notes.product.title for notes in stale)
     return [StaleNote((f"The notes of {titles} may be stale. ", Code("status"), " has more."))]
 
 
-def how_stale(context: Context, notes: ProductNotes) -> str:
+def _how_stale(context: Context, notes: ProductNotes) -> str:
     """What follows "These notes". Empty if they are fresh, or were never synced."""
     follow = context.store.follows.all().get(notes.product.name)
     if not (follow and follow.synced_at):
         return ""
-    # A time in the future was stored while the clock was wrong, so it vouches for nothing.
-    if abs(context.now - follow.synced_at) > _STALE:
+    if is_sync_overdue(follow, context.now):
         warning = f"are stale: last synced {follow.synced_at:%Y-%m-%d}"
         if follow.failing_since:
             warning += ", and syncing has failed since"
         return warning
-    if (until := known_until(context, notes)) != follow.synced_at.date():
-        return f"may be stale: the mirror's newest commit is from {until}"
+    if day := idle_since(follow):
+        return f"may be stale: the mirror's newest commit is from {day}"
     return ""
 
 
@@ -94,12 +114,15 @@ def gaps(
 def unloaded(notes: ProductNotes, missing: Sequence[Release]) -> list[Note]:
     if not missing:
         return []
+    title = notes.product.title
     versions = [release.version for release in missing]
     if len(versions) <= _MOST_NAMED:
-        which = listed(versions)
+        which = f"{title} {listed(versions)}"
     else:
-        which = f"{len(versions)} releases, {versions[0]} to {versions[-1]},"
+        which = f"{len(versions)} releases of {title}, {versions[0]} to {versions[-1]},"
     warning = f"Incomplete: the changes of {which} are not loaded. "
+    if all(release.tagged for release in missing):
+        return [note(warning, "The repository that I sync has tags for them, and no notes.")]
     return [note(warning, *how_to_load(notes.product))]
 
 
@@ -153,8 +176,11 @@ def which_start(query: MoveQuery, context: Context, intent: str, wording: str) -
     headline = "From which version?"
     if len(ours) > 1:
         headline = f"For which cluster: {listed(ours, 'or')}?"
+    how = _how_to_ask(questions[0])
+    if ours:
+        how = say("Ask, for example, ", Code(questions[0]), ".")
     choices = tuple(map(Suggestion, ours[:5], questions))
-    return Answer(intent, headline, (_how_to_ask(questions[0]),), "none", suggestions=choices)
+    return Answer(intent, headline, (how,), "none", suggestions=choices)
 
 
 def nearest_loaded(notes: ProductNotes, version: Version, platform: str | None) -> list[Block]:

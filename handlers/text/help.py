@@ -63,6 +63,6 @@ def how_to_start(context: Context) -> tuple[Block, ...]:
     sync, ingest = Code("relbot sync slurm"), Code("relbot ingest FILE")
     follow, send = Code("follow slurm"), Code("ingest")
     return (
-        say("Load some with ", sync, " or ", ingest, "."),
+        say("Load release notes with ", sync, " or ", ingest, "."),
         say("In Slack, an admin can type ", follow, ", or send ", send, " with files."),
     )

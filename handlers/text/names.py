@@ -15,7 +15,20 @@ from handlers.model.answer import (
     Span,
     Table,
 )
+from handlers.text.plain import is_unnamed
 from handlers.text.wording import Lines
+
+
+def unnamed_people(answer: Answer) -> set[str]:
+    """The ids of the Slack members whom the answer cannot name."""
+    lines: list[Line] = []
+    for block in answer.blocks:
+        if isinstance(block, Paragraph | Note):
+            lines.append(block.line)
+        elif isinstance(block, Listing):
+            lines += block.items
+    people = (span for line in lines for span in line if isinstance(span, Person))
+    return {person.id for person in people if is_unnamed(person)}
 
 
 def with_names(answer: Answer, names: Mapping[str, str]) -> Answer:

@@ -22,6 +22,7 @@ from handlers.model.answer import (
     Table,
     first_view,
 )
+from store.model.slack_ids import MEMBER_ID
 
 # An underscore within a word means nothing. Beginning with one set of signs makes the scan fast.
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|~&_](?!(?<=[^\W_]_)[^\W_])")
@@ -50,11 +51,28 @@ def span_text(span: Span) -> str:
             return span
         case Link():
             return span.label
+        case Person() if is_unnamed(span):
+            return f"a Slack member ({span.id})"
         case Person():
             return span.name or span.id
+        case Channel() if span.name:
+            return f"#{span.name}"
         case Channel():
-            return f"#{span.name or span.id}"
+            return f"a Slack channel ({span.id})"
     return span.text
+
+
+def is_unnamed(person: Person) -> bool:
+    """False for a login name, which is its own id."""
+    return not person.name and bool(MEMBER_ID.fullmatch(person.id))
+
+
+def headline_line(answer: Answer) -> Line:
+    """Of an error, only what went wrong stands out, and not the advice that follows."""
+    problem, _, advice = answer.headline.partition(". ")
+    if answer.intent == "error" and advice:
+        return Strong(f"{problem}."), f" {advice}"
+    return (Strong(answer.headline),)
 
 
 def line_text(line: Line) -> str:
@@ -63,9 +81,9 @@ def line_text(line: Line) -> str:
 
 def list_marks(listing: Listing, bullet: str) -> list[str]:
     """What stands before each item: its number, or the bullet."""
-    if not listing.first_number:
+    if not listing.numbers:
         return [bullet] * listing.length
-    return [f"{listing.first_number + position}." for position in range(listing.length)]
+    return [f"{number}." for number in listing.numbers]
 
 
 def as_text(answer: Answer) -> str:
@@ -93,7 +111,8 @@ def _text_items(listing: Listing, most: int) -> list[str]:
 
 
 def as_markdown(answer: Answer) -> str:
-    parts = [f"# {_escaped(answer.headline)}", *markdown_blocks(answer.all_blocks, heading_level=2)]
+    blocks = answer.unabridged().all_blocks
+    parts = [f"# {_escaped(answer.headline)}", *markdown_blocks(blocks, heading_level=2)]
     return "\n\n".join(parts) + "\n"
 
 

@@ -1,19 +1,20 @@
 """How several installations are doing, as one table."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Sequence
 
 from handlers.model.answer import Block, Line, Listing, Span, Strong, Table, say
 from handlers.text.cluster_status import (
     InstallationStatus,
     security_fixes_phrase,
-    security_move_label,
     status_sentences,
 )
-from handlers.text.wording import short_list, support_phrase
+from handlers.text.remedies import remedy_cell
+from handlers.text.updates import update_label
+from handlers.text.wording import release_name, short_list, support_phrase
 from store.model.advisories import Severity
 from store.model.text import count
-from store.rules.security.remedies import latest_fixed_build
 
 _COLUMNS = ("Cluster", "Runs", "Security", "Behind", "Update to", "Support")
 
@@ -31,8 +32,9 @@ def status_blocks(
         ]
     if not statuses:
         return []
-    rows = [_row(status, today) for status in sorted(statuses, key=worst_first)]
-    return [Table(title, _COLUMNS, rows).without_empty_columns()]
+    statuses = sorted(statuses, key=worst_first)
+    table = Table(title, _COLUMNS, [_row(status, today) for status in statuses])
+    return [table.without_empty_columns(), *_moves_to_plan(statuses, today)]
 
 
 def one_cluster_blocks(
@@ -44,13 +46,15 @@ def one_cluster_blocks(
     if len(statuses) <= 1:
         return status_blocks(statuses, today)
     rows = [_row(status, today)[1:] for status in sorted(statuses, key=worst_first)]
-    return [Table(title, _COLUMNS[1:], rows).without_empty_columns()]
+    table = Table(title, _COLUMNS[1:], rows)
+    return [table.without_empty_columns(), *_moves_to_plan(statuses, today)]
 
 
-def status_listing(statuses: Sequence[InstallationStatus], today: datetime.date) -> Listing:
+def status_listing(statuses: Sequence[InstallationStatus], today: datetime.date) -> list[Block]:
     """For App Home, which cannot draw a table."""
     lines: list[Line] = []
-    for status in sorted(statuses, key=worst_first):
+    statuses = sorted(statuses, key=worst_first)
+    for status in statuses:
         steps = []
         if update := _update(status, today):
             steps.append(f"Update to {update}.")
@@ -58,7 +62,7 @@ def status_listing(statuses: Sequence[InstallationStatus], today: datetime.date)
             steps.append(f"Support {support_phrase(status.support_end, today)}.")
         facts = f": {status.title} · {_security(status)}"
         lines.append((Strong(status.installation.cluster), f"{facts}\n{' '.join(steps)}".rstrip()))
-    return Listing("Your clusters", lines, len(lines))
+    return [Listing("Your clusters", lines, len(lines)), *_moves_to_plan(statuses, today)]
 
 
 def exposure_clause(statuses: Sequence[InstallationStatus]) -> str:
@@ -126,21 +130,22 @@ def _doubt(status: InstallationStatus) -> str:
 
 
 def _update(status: InstallationStatus, today: datetime.date) -> str:
-    lacked = status.security.open
-    if with_builds := [assessment for assessment in lacked if assessment.fixed_build]:
-        build = latest_fixed_build(with_builds)
-        if len(with_builds) < len(lacked):
-            return f"{build}, for only {len(with_builds)} of the fixes"
-        return build
-    update = security_move_label(status, today)
-    if status.update and not update:
-        update = status.update.version.label
-    elif status.update and status.left_open < len(lacked):
-        update += f", or {status.update.version} for some of the fixes"
-    move = status.move_to_plan(today)
-    if update and move:
-        # "Then" would promise a single step, and there may be several.
-        return f"{update}; plan for {move.version}"
-    if move:
-        return move.version.label
-    return update
+    """Empty if there is nothing to install."""
+    if status.remedy and status.remedy.closes:
+        return remedy_cell(status.notes, status.remedy, today)
+    if status.update:
+        return update_label(status.notes, status.update, today, len(status.security.open))
+    return ""
+
+
+def _moves_to_plan(statuses: Sequence[InstallationStatus], today: datetime.date) -> list[Block]:
+    """A sentence for each product, since its clusters all have the same newest release."""
+    clusters_by_move = defaultdict(list)
+    for status in statuses:
+        if move := status.move_to_plan(today):
+            clusters_by_move[release_name(status.notes, move)].append(status.installation.cluster)
+    # It may take several hops, so this promises none.
+    return [
+        say(f"To be in support, plan the move of {short_list(clusters)} to {move}.")
+        for move, clusters in clusters_by_move.items()
+    ]

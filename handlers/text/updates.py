@@ -1,6 +1,7 @@
 """Which release first has a change, and which one to install."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from handlers.text.wording import listed, release_label, security_fixes
 from store.model.changes import Change
@@ -11,7 +12,11 @@ from store.rules.upgrade_paths import Risks, update_for
 
 
 def update_advice(
-    notes: ProductNotes, changes: Sequence[Change], running: Release, platform: str | None
+    notes: ProductNotes,
+    changes: Sequence[Change],
+    running: Release,
+    platform: str | None,
+    today: date,
 ) -> str:
     update = update_for(notes, changes, running, platform)
     if update is None:
@@ -19,7 +24,7 @@ def update_advice(
     advice = []
     if update.first.version.series != running.version.series and not notes.product.linear:
         advice.append(f"No {running.version.series_label} release has it.")
-    recommended = release_label(notes, update.recommended) + by_way_of(update.hops or ())
+    recommended = update_label(notes, update.recommended, today) + by_way_of(update.hops or ())
     if update.risks:
         advice.append(f"Best update: {recommended}{drawback(update.risks)}.")
     elif update.still_open:
@@ -35,17 +40,32 @@ def update_advice(
     return " ".join(advice)
 
 
-def update_cell(notes: ProductNotes, change: Change, running: Release, platform: str | None) -> str:
+def update_cell(
+    notes: ProductNotes, change: Change, running: Release, platform: str | None, today: date
+) -> str:
     """The same in a few words, for a table."""
     update = update_for(notes, [change], running, platform)
     if update is None:
         return "no later release is known to have it"
-    cell = release_label(notes, update.recommended) + by_way_of(update.hops or ())
-    if update.risks:
-        return cell + drawback(update.risks)
-    if update.still_open:
-        return f"{cell} (still lacks {security_fixes(len(update.still_open))})"
-    return cell
+    label = update_label(notes, update.recommended, today, len(update.still_open))
+    return label + by_way_of(update.hops or ()) + drawback(update.risks)
+
+
+def update_label(notes: ProductNotes, release: Release, today: date, open_holes: int = 0) -> str:
+    """A release to install: "23.02.8 (out of support; still lacks 1 security fix)"."""
+    remarks = []
+    if is_out_of_support(notes, release, today):
+        remarks.append("out of support")
+    if open_holes:
+        remarks.append(f"still lacks {security_fixes(open_holes)}")
+    if not remarks:
+        return release_label(notes, release)
+    return f"{release_label(notes, release)} ({'; '.join(remarks)})"
+
+
+def is_out_of_support(notes: ProductNotes, release: Release, day: date) -> bool:
+    end = notes.releases.support_end(release.version.series)
+    return end is not None and end < day
 
 
 def by_way_of(hops: Sequence[Release]) -> str:

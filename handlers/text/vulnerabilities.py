@@ -1,26 +1,21 @@
-"""Wording for vulnerabilities, and for the updates that close them."""
+"""Wording for vulnerabilities."""
 
-import datetime
 import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 
 from handlers.model.answer import Line, Link, Span, Strong
-from handlers.text.updates import by_way_of, drawback
-from handlers.text.wording import listed, release_label, security_fixes
+from handlers.text.wording import release_label
 from store.model.advisories import Severity
-from store.model.releases import Release
 from store.model.text import count
-from store.model.versions import Version
 from store.rules.notes import ProductNotes
 from store.rules.security.assessment import Assessment, Exposure
-from store.rules.security.remedies import Remedy
 from store.rules.security.vulnerabilities import Vulnerability
 
 _SUMMARY_CHARS = 240
 _IDS_NAMED = 3
 _REMARKS = {
-    Exposure.ASSUMED_EXPOSED: "never on this series, so assume exposed",
+    Exposure.ASSUMED_EXPOSED: "this series never got it, so assume that it is exposed",
     Exposure.NOT_RULED_OUT: "this series may not need it",
     Exposure.UNKNOWN: "I cannot tell whether it has the fix",
 }
@@ -105,72 +100,3 @@ def _fix_facts(notes: ProductNotes, assessment: Assessment) -> list[str]:
     if assessment.exposure in _REMARKS:
         return [f"fixed in {label}", _REMARKS[assessment.exposure]]
     return [f"fixed in {label}"]
-
-
-def remedy_sentences(notes: ProductNotes, remedy: Remedy, running: Version) -> str:
-    """What to install, why not something older, and what that leaves."""
-    sentences = []
-    if remedy.build:
-        sentences.append(f"Update to the distribution's build {remedy.build}.")
-        if remedy.first:
-            sentences.append(f"Upstream's fix is in {release_label(notes, remedy.first)}.")
-    elif remedy.first and remedy.recommended:
-        sentences += _upstream_sentences(notes, remedy, remedy.first, remedy.recommended, running)
-    if remedy.unfixed and remedy.closes:
-        sentences.append(f"No release that I know of closes {_names(remedy.unfixed)}.")
-    elif remedy.unfixed:
-        sentences.append("I know of no release with a fix.")
-    return " ".join(sentences)
-
-
-def _upstream_sentences(
-    notes: ProductNotes, remedy: Remedy, first: Release, recommended: Release, running: Version
-) -> list[str]:
-    label = release_label(notes, recommended)
-    way = by_way_of(remedy.hops)
-    unfixed = {assessment.vulnerability for assessment in remedy.unfixed}
-    left = [
-        assessment for assessment in remedy.still_open if assessment.vulnerability not in unfixed
-    ]
-    if left:
-        sentences = [f"Nearest update: {label}{way}, which still lacks {_names(left)}."]
-    else:
-        sentences = [f"Smallest safe update: {label}{way}."]
-    if first != recommended and not left:
-        fixes = "the fixes"
-        if len(remedy.closes) == 1:
-            fixes = "the fix"
-        earliest = release_label(notes, first)
-        sentences.append(f"{earliest} is the first with {fixes}{drawback(remedy.first_risks)}.")
-    if remedy.within_series:
-        closed = f"{remedy.closed_within_series} of the {len(remedy.closes)}"
-        sentences.append(
-            f"Within {running.series_label}, {remedy.within_series.version} closes {closed}."
-        )
-    return sentences
-
-
-def support_warning(notes: ProductNotes, remedy: Remedy, today: datetime.date) -> str:
-    """A sentence to append, with its space, if the recommended series is out of support."""
-    if remedy.build or remedy.recommended is None:
-        return ""
-    version = remedy.recommended.version
-    end = notes.releases.support_end(version.series)
-    if end is None or end >= today:
-        return ""
-    return f" {version.series_label} has been out of support since {end:%Y-%m}."
-
-
-def safe_update_sentence(notes: ProductNotes, remedy: Remedy) -> str:
-    """To follow an update that leaves other holes open."""
-    if remedy.recommended is None:
-        return ""
-    label = release_label(notes, remedy.recommended)
-    return f"Smallest safe update: {label}{by_way_of(remedy.hops)}."
-
-
-def _names(assessments: Sequence[Assessment]) -> str:
-    ids = [assessment.vulnerability.id for assessment in assessments]
-    if all(ids) and len(ids) <= _IDS_NAMED:
-        return listed(ids)
-    return security_fixes(len(ids))

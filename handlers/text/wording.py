@@ -43,9 +43,15 @@ def listed(things: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}"
 
 
+def how_many_to_show(length: int, most: int) -> int:
+    """One more item takes no more room than "and 1 more"."""
+    if length == most + 1:
+        return length
+    return most
+
+
 def at_most(most: int, names: Sequence[str]) -> Sequence[str]:
-    """One more name takes no more room than "1 more"."""
-    if len(names) <= most + 1:
+    if how_many_to_show(len(names), most) >= len(names):
         return names
     return [*names[:most], f"{len(names) - most} more"]
 

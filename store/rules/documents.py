@@ -29,7 +29,7 @@ def documents_named(
     else:
         candidates = [info for info in ingested if info.name == what]
     if not candidates:
-        raise RelbotError(f'No document or product is called "{what}". `status` lists them.')
+        raise RelbotError(f'No document or product is called "{what}". "status" lists them.')
     if len(candidates) > 1:
         origins = ", ".join(info.origin for info in candidates)
         raise SeveralDocumentsError(

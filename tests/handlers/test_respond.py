@@ -93,7 +93,7 @@ def test_a_cluster_runs_several_products_and_keeps_who_changed_what(site):
         ("5.1.0.14", "aix"),
         ("23.02.7", None),
     ]
-    assert "U0ADMIN: set slurm 23.02.5" in said(site, "cluster log prod")
+    assert "(U0ADMIN): set slurm 23.02.5" in said(site, "cluster log prod")
     ask(site, "cluster remove prod")
     assert not site.site.clusters()
 
@@ -114,8 +114,8 @@ def test_a_version_newer_than_the_notes_is_accepted_and_never_called_safe(site):
         ("cluster set prod nonesuch 1.0", "no product"),
         ("cluster set srun slurm 23.02.5", "already means something"),
         ("cluster set prod ll 5.1.0.14 solaris", "not a platform"),
-        ("cluster remove dev", 'no cluster "dev"'),
-        ("follow https://example.org/x", "products that I can follow"),
+        ("cluster remove dev", 'no cluster called "dev"'),
+        ("follow https://example.org/x", "a product that I can follow"),
         ("x" * 4001, "4,000 characters"),
     ],
 )
@@ -152,7 +152,7 @@ def test_a_question_may_start_like_a_command(site, question):
 
 def test_follow_only_records_what_to_sync(store):
     assert ask(store, "follow Open MPI").job == SyncJob("openmpi")
-    assert "never synced" in said(store, "status")
+    assert "Last synced: never" in said(store, "status")
 
 
 def test_an_empty_database_says_how_to_load_notes(store):

@@ -6,7 +6,7 @@ import pytest
 
 from handlers.model.answer import StaleNote
 from handlers.stored_queries import dump_subject, load_subject
-from tests.asking import NOW, ask
+from tests.asking import NOW, ask, load, news
 
 
 @pytest.fixture
@@ -28,11 +28,20 @@ def warnings(answer):
         ("latest slurm", 1),
         ("which CVEs are open on 24.05.8", 1),
         ("when was the frobnicator bug fixed", 1),
-        pytest.param("is the scrontab month fix in 23.02.5", 1, id="it names an update"),
+        pytest.param("is the scrontab month fix in 23.02.5", 0, id="its update is a series' last"),
+        pytest.param("is the scrontab month fix in 23.02.7", 0, id="it has the fix"),
+        pytest.param("does 23.02.5 have the fix for CVE-2023-49933", 1, id="a security fix"),
     ],
 )
 def test_a_lone_question_hears_of_stale_notes_only_if_they_matter(stale, question, expected):
     assert warnings(ask(stale, question)) == expected
+
+
+def test_an_update_on_a_series_that_lives_may_be_outdated(store):
+    load(store, news({"30.05.1": ["Fix a leak in the widget cache."], "30.05.0": ["Begin."]}))
+    store.follows.succeeded("slurm", None, NOW - timedelta(days=9))
+    assert warnings(ask(store, "does 30.05.0 have the widget cache leak fix")) == 1
+    assert warnings(ask(store, "does 30.05.1 have the widget cache leak fix")) == 0
 
 
 @pytest.mark.parametrize(

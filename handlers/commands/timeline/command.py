@@ -53,10 +53,10 @@ def _choose_product(name: str, context: Context) -> ProductNotes:
     if not library:
         raise RelbotError("No release notes are loaded yet, so there is nothing to draw.")
     clusters = context.clusters
-    if name:
-        clusters = tuple(cluster for cluster in clusters if cluster.name.lower() == name.lower())
-        if not clusters:
-            return _named_product(name, library)
+    if cluster := context.cluster(name):
+        clusters = (cluster,)
+    elif name:
+        return _named_product(name, library)
     installed = Counter(installation.product for installation in installations_on(clusters))
     return max(library, key=lambda notes: (installed[notes.product.name], len(notes.changes)))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from handlers.model.answer import Answer, Block, Quote, Table, note, say
+from handlers.model.answer import Answer, Block, Quote, Span, Table, note, say
 from handlers.model.finding import State, worst
 from handlers.model.query import ApiVersions, FindChange
 from handlers.model.question import Context
@@ -10,7 +10,7 @@ from handlers.model.target import Target, release_target
 from handlers.questions.fixes.searching import find
 from handlers.text.caveats import how_to_load, missing_version
 from handlers.text.comparison import Claim, joint_headline, target_table
-from handlers.text.wording import listed
+from handlers.text.wording import dated, linked, listed
 from store.model.changes import Change, Entry
 from store.model.releases import Release
 from store.rules.notes import ProductNotes
@@ -45,7 +45,7 @@ def api_versions(query: ApiVersions, context: Context) -> Answer:
         for entry in (lifetime.deprecated, lifetime.removed)
         if entry
     ]
-    quotes = tuple(Quote(entry.text) for entry in notices)
+    quotes = tuple(block for entry in notices for block in _quoted(notes, entry))
     if not targets:
         others = (say(f"{life}.") for life in lives[1:])
         return Answer("api", lives[0], (*others, *quotes), matches=_entries_about(query, context))
@@ -57,7 +57,7 @@ def api_versions(query: ApiVersions, context: Context) -> Answer:
     findings = tuple(
         target.finding(worst(found.values())) for target, found in zip(targets, states, strict=True)
     )
-    blocks: list[Block] = [*(note(f"{life}.") for life in lives), *quotes]
+    blocks: list[Block] = [*(say(f"{life}.") for life in lives), *quotes]
     if len(targets) == 1:
         first, *rest = _claims(targets[0], states[0])
         headline = "; ".join([first.about(targets[0].name), *(claim.about("it") for claim in rest)])
@@ -73,14 +73,21 @@ def api_versions(query: ApiVersions, context: Context) -> Answer:
     return Answer("api", headline, tuple(blocks), findings=findings)
 
 
+def _quoted(notes: ProductNotes, entry: Entry) -> tuple[Block, Block]:
+    """An entry says "now", so it needs its release."""
+    source = linked(dated(notes, entry.release), entry.url)
+    return Quote(entry.text), note("Notes of ", source)
+
+
 def _not_in_notes(notes: ProductNotes, unknown: Sequence[str], targets: Sequence[Target]) -> Answer:
-    known = ""
+    advice: list[Span] = []
     if notes.api.versions:
-        known = f"The loaded notes know {_labels(notes.api.versions)}. "
+        advice.append(f"The loaded notes know {_labels(notes.api.versions)}. ")
+    if not notes.api.versions or notes.releases.unloaded():
+        advice += how_to_load(notes.product)
     headline = f"The notes say nothing of REST API {_labels(unknown) or 'versions'}"
-    advice = note(known, *how_to_load(notes.product))
     findings = tuple(target.finding(State.UNKNOWN) for target in targets)
-    return Answer("api", headline, (advice,), "none", findings=findings)
+    return Answer("api", headline, (note(*advice),), "none", findings=findings)
 
 
 def _labels(versions: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Which of several versions or clusters have a change."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from handlers.model.answer import Block, Table, say
 from handlers.model.finding import State
@@ -23,25 +24,27 @@ def who_has_it(change: Change, judged: Judged) -> str:
     return joint_headline(claims)
 
 
-def change_table(notes: ProductNotes, change: Change, judged: Judged, title: str = "") -> Table:
+def change_table(
+    notes: ProductNotes, change: Change, judged: Judged, today: date, title: str = ""
+) -> Table:
     rows = []
     for target, statement in _worst_first(judged):
         first = update = ""
         if target.release and needs_update(notes, change, target, statement.state):
             first = where_to_get(notes, change, target)
-            update = update_cell(notes, change, target.release, target.platform)
+            update = update_cell(notes, change, target.release, target.platform, today)
         rows.append((target, [statement.brief.cell, first, update]))
     return target_table([f"This {noun_of(change)}", "First in", "Update to"], rows, title)
 
 
-def in_one_line(notes: ProductNotes, change: Change, judged: Judged) -> Block:
+def in_one_line(notes: ProductNotes, change: Change, judged: Judged, today: date) -> Block:
     """For one version, or where a table for each of several changes would be too much."""
     line = f"{who_has_it(change, judged)}."
     target, statement = judged[0]
     if len(judged) > 1 or target.release is None:
         return say(line)
     if needs_update(notes, change, target, statement.state):
-        line += f" {update_advice(notes, [change], target.release, target.platform)}"
+        line += f" {update_advice(notes, [change], target.release, target.platform, today)}"
     return say(line)
 
 

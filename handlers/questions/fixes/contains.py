@@ -1,6 +1,7 @@
 """Whether the asked versions have a change that is known to be the one meant."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from handlers.model.answer import Answer, Block, Listing, note, say
 from handlers.model.finding import State, worst
@@ -17,12 +18,13 @@ from handlers.questions.fixes.evidence import proof, reason
 from handlers.questions.fixes.released_in import verb_for
 from handlers.questions.fixes.statements import MakeStatement, first_releases
 from handlers.questions.security.evidence import grounds
-from handlers.text.caveats import missing_version, staleness
+from handlers.text.caveats import is_finished, missing_version, staleness
 from handlers.text.updates import update_advice
 from handlers.text.wording import change_lines
-from store.model.changes import Change
+from store.model.changes import Change, Kind
 from store.rules.notes import ProductNotes
 from store.rules.security.status import patched_build
+from store.rules.upgrade_paths import update_for
 
 _IN_FULL = 3
 
@@ -54,15 +56,16 @@ def judge(
         headline = f"It depends on which of {len(changes)} matching entries you mean"
         states = [State.UNKNOWN] * len(targets)
 
+    today = context.now.date()
     blocks: list[Block] = []
     for change in changes[:_IN_FULL]:
         blocks += proof(notes, change)
         if len(changes) > 1:
-            blocks.append(in_one_line(notes, change, judged[change]))
+            blocks.append(in_one_line(notes, change, judged[change], today))
         elif len(targets) > 1:
-            blocks.append(change_table(notes, change, judged[change]))
+            blocks.append(change_table(notes, change, judged[change], today))
         else:
-            blocks += _evidence(notes, change, targets[0], states[0])
+            blocks += _evidence(notes, change, targets[0], states[0], today)
     if rest := changes[_IN_FULL:]:
         blocks.append(Listing("Other entries that fit", change_lines(rest), shown=0))
     blocks += _caveats(notes, worst_change, judged[worst_change], context)
@@ -75,9 +78,26 @@ def _caveats(notes: ProductNotes, change: Change, judged: Judged, context: Conte
     for target, _ in judged:
         if target.release and not target.release.released:
             caveats.append(say(f"{target.version} has not been released."))
-    if any(needs_update(notes, change, target, statement.state) for target, statement in judged):
+    needy = [
+        target
+        for target, statement in judged
+        if needs_update(notes, change, target, statement.state)
+    ]
+    if any(_update_may_be_outdated(notes, change, target, context) for target in needy):
         caveats += staleness(context, notes)
     return caveats
+
+
+def _update_may_be_outdated(
+    notes: ProductNotes, change: Change, target: Target, context: Context
+) -> bool:
+    """Newer notes cannot alter what a release has, but they can alter what to install."""
+    if target.release is None or change.kind is Kind.SECURITY:
+        return True
+    update = update_for(notes, [change], target.release, target.platform)
+    if update is None:
+        return True
+    return not is_finished(context, notes, update.recommended)
 
 
 def _headline(notes: ProductNotes, change: Change, judged: Judged) -> str:
@@ -94,13 +114,15 @@ def _worst(judged: Judged) -> State:
     return worst(statement.state for _, statement in judged)
 
 
-def _evidence(notes: ProductNotes, change: Change, target: Target, stated: State) -> list[Block]:
+def _evidence(
+    notes: ProductNotes, change: Change, target: Target, stated: State, today: date
+) -> list[Block]:
     if target.release is None:
         return []
     if patched := patched_build(notes, change, target.release, target.build):
         return grounds(notes, target, patched)
     blocks: list[Block] = []
     if needs_update(notes, change, target, stated):
-        blocks.append(say(update_advice(notes, [change], target.release, target.platform)))
+        blocks.append(say(update_advice(notes, [change], target.release, target.platform, today)))
     presence = notes.judge.presence(change, target.release, target.platform)
     return [*blocks, note(*reason(notes, change, target.release, presence))]

@@ -46,10 +46,11 @@ def _our_clusters(
     judged = [(target, about_the_change(notes, change, target)) for target in targets]
     if not judged:
         return []
+    today = context.now.date()
     is_good_news = all(statement.state in REASSURING for _, statement in judged)
     if is_only_change and len(judged) > 1 and not is_good_news:
-        return [change_table(notes, change, judged, "Your clusters")]
-    return [in_one_line(notes, change, judged)]
+        return [change_table(notes, change, judged, today, "Your clusters")]
+    return [in_one_line(notes, change, judged, today)]
 
 
 def _headline(notes: ProductNotes, changes: Sequence[Change]) -> str:

@@ -80,7 +80,8 @@ def fixes_like_this(query: FindChange, context: Context, results: Results) -> An
     if had:
         blocks.append(match_list("", had, from_start, context, _CLOSEST))
     if len(lacked) == 1 and len(targets) == 1 and targets[0].release:
-        blocks.append(say(update_advice(notes, lacked, targets[0].release, targets[0].platform)))
+        running, platform = targets[0].release, targets[0].platform
+        blocks.append(say(update_advice(notes, lacked, running, platform, context.now.date())))
     blocks.append(_NONE_IS_CERTAIN)
     answer = _answer(query, context, results, headline, blocks, fixes, "possible")
     findings = [target.finding(_state(notes, results, target)) for target in context.asked(query)]

@@ -21,7 +21,7 @@ from handlers.questions.security.verdicts import (
     verdict_table,
     verdicts_on,
 )
-from handlers.text.advisories import freshness
+from handlers.text.advisories import with_freshness
 from handlers.text.caveats import (
     end_of_life,
     gaps,
@@ -78,7 +78,8 @@ def advisory_status(query: AdvisoryStatus, context: Context) -> Answer:
         blocks += _dissents(verdicts)
     findings = [verdict.target.finding(STATES[verdict.assessment.exposure]) for verdict in verdicts]
     findings += [finding for doubt in doubts for finding in doubt.findings]
-    return replace(_answer(query, shown, said, blocks, context), findings=worst_of_each(findings))
+    blocks += _caveats(query, shown, _unknown_ids(query, holes), context)
+    return replace(_answer(said, blocks, shown), findings=worst_of_each(findings))
 
 
 def _verdicts_worded(
@@ -87,13 +88,14 @@ def _verdicts_worded(
     """For the headline, and for right below it."""
     if not verdicts:
         return [], []
+    today = context.now.date()
     if len(by_target(verdicts)) > 1:
         headline = sentence_about_several(verdicts)
-        return [headline], [verdict_table(verdicts), *_why_assumed(verdicts)]
+        return [headline], [verdict_table(verdicts, today), *_why_assumed(verdicts)]
     blocks: list[Block] = []
     if len(verdicts) > IDS_NAMED:
-        blocks.append(verdict_table(verdicts))
-    if update := advice(verdicts, context.now.date()):
+        blocks.append(verdict_table(verdicts, today))
+    if update := advice(verdicts, today):
         blocks.append(say(update))
     return [sentence_about_one(verdicts)], [*blocks, *_why_assumed(verdicts)]
 
@@ -178,7 +180,8 @@ def _not_judged(
             matters = not hole.vulnerability.bundled or hole.asked_id not in judged
             if matters and not cluster.runs(product.name):
                 sentence = (
-                    f"{hole.label} is in {product.title}, and I know of none on {cluster.name}"
+                    f"{hole.label} is in {product.title}, "
+                    f"and I know of no {product.title} on {cluster.name}"
                 )
                 finding = Finding(product.name, "", cluster.name, State.UNKNOWN)
                 doubts.append(_Doubt(sentence, (finding,)))
@@ -247,7 +250,9 @@ def _where_fixed(
         said.append(_silence(unknown))
     for hole in holes:
         blocks += [*description(hole.notes, hole.vulnerability), *fixed_builds(hole.vulnerability)]
-    return _answer(query, holes, said, [*blocks, *_our_clusters(holes, context)], context)
+    blocks += _our_clusters(holes, context)
+    blocks += _caveats(query, holes, unknown, context)
+    return _answer(said, blocks, holes)
 
 
 def _fixed_sentence(hole: AskedVulnerability) -> str:
@@ -260,15 +265,17 @@ def _fixed_sentence(hole: AskedVulnerability) -> str:
 
 
 def _fixes_table(holes: Sequence[AskedVulnerability]) -> Table:
+    has_several_products = len({hole.notes for hole in holes}) > 1
     rows = []
     for hole in holes:
         versions = first_fixed_versions(hole.notes, hole.vulnerability)
         fixed_in = listed(versions) or "no release that I know of"
         if hole.vulnerability.never_affected:
             fixed_in = "not affected"
-        rows.append(
-            (Strong(hole.label), hole.notes.product.title, rating(hole.vulnerability), fixed_in)
-        )
+        title = ""
+        if has_several_products:
+            title = hole.notes.product.title
+        rows.append((Strong(hole.label), title, rating(hole.vulnerability), fixed_in))
     return Table("", ("Advisory", "Product", "Severity", "Fixed in"), rows).without_empty_columns()
 
 
@@ -293,28 +300,33 @@ def _our_clusters(holes: Sequence[AskedVulnerability], context: Context) -> list
     products = dict.fromkeys(hole.notes for hole in holes)
     targets = [target for notes in products for target in cluster_targets(notes, context.clusters)]
     verdicts = verdicts_on(targets, holes)
+    today = context.now.date()
     if len(by_target(verdicts)) > 1:
-        return [verdict_table(verdicts, "Your clusters"), *_why_assumed(verdicts)]
+        return [verdict_table(verdicts, today, "Your clusters"), *_why_assumed(verdicts)]
     if verdicts:
-        return [say(f"{sentence_about_one(verdicts)}.")]
+        sentences = f"{sentence_about_one(verdicts)}. {advice(verdicts, today)}"
+        return [say(sentences.rstrip()), *_why_assumed(verdicts)]
     return []
 
 
 def _answer(
+    said: Sequence[str], blocks: Sequence[Block], holes: Sequence[AskedVulnerability]
+) -> Answer:
+    fixes = tuple(dict.fromkeys(fix for hole in holes for fix in hole.vulnerability.fixes))
+    answer = Answer("security", _capitalised("; ".join(said)), tuple(blocks), matches=fixes)
+    if not holes:
+        return replace(answer, confidence="none")
+    return answer
+
+
+def _caveats(
     query: AdvisoryStatus,
     holes: Sequence[AskedVulnerability],
-    said: Sequence[str],
-    blocks: Sequence[Block],
+    unknown: Sequence[str],
     context: Context,
-) -> Answer:
+) -> list[Block]:
     products = list(dict.fromkeys(hole.notes for hole in holes)) or [context.notes(query)]
-    unknown = _unknown_ids(query, _look_up(query, context))
-    caveats: list[Block] = []
-    if unknown:
-        caveats.append(
-            say(f"Silence is not safety: I cannot tell who is exposed to {listed(unknown)}.")
-        )
-    caveats += not_loaded(tuple(notes.product for notes in products if not notes.releases))
+    caveats = not_loaded(tuple(notes.product for notes in products if not notes.releases))
     only = products[0]
     if len(products) == 1 and only.releases and not any(hole.vulnerability.fixes for hole in holes):
         # Notes that are missing or old may be why they do not have the fix.
@@ -322,9 +334,10 @@ def _answer(
     else:
         caveats += staleness_of_several(context, products)
     if unknown or any(hole.vulnerability.advisories for hole in holes):
-        caveats.append(note(freshness(context.store, products, context.now)))
-    fixes = tuple(dict.fromkeys(fix for hole in holes for fix in hole.vulnerability.fixes))
-    answer = Answer("security", _capitalised("; ".join(said)), (*blocks, *caveats), matches=fixes)
-    if not holes:
-        return replace(answer, confidence="none")
-    return answer
+        caveats = with_freshness(caveats, context, products)
+    if unknown:
+        warning = say(
+            f"That does not mean safe: I cannot tell who is exposed to {listed(unknown)}."
+        )
+        return [warning, *caveats]
+    return list(caveats)

@@ -1,6 +1,6 @@
 """The evidence for a verdict: the records that describe a vulnerability, and which decided."""
 
-from handlers.model.answer import Block, Code, Line, Link, Quote, Span, note, say
+from handlers.model.answer import Block, Code, Line, Link, Note, Quote, Span, note, say
 from handlers.model.target import Target
 from handlers.questions.fixes.evidence import proof, reason
 from handlers.text.vulnerabilities import rating
@@ -22,16 +22,19 @@ def description(notes: ProductNotes, vulnerability: Vulnerability) -> list[Block
         blocks.append(Quote(vulnerability.summary))
     facts: list[Span] = []
     if rated := rating(vulnerability):
-        facts.append(f"Severity: {rated}")
+        facts.append(f"severity {rated}")
     with_urls = [advisory for advisory in vulnerability.advisories if advisory.url]
     linked = with_urls[:_ADVISORIES_LINKED]
     linked_ids = {advisory.id for advisory in linked}
     if others := [alias for alias in vulnerability.aliases if alias not in linked_ids]:
         facts.append(f"{vulnerability.id} is also {listed(others)}")
     facts += [_link(advisory) for advisory in linked]
-    if facts:
-        blocks.append(note(*dotted(facts)))
-    return blocks
+    if not facts:
+        return blocks
+    if blocks and isinstance(last := blocks[-1], Note):
+        # One line of small print has the entry's releases and the hole's rating.
+        return [*blocks[:-1], note(*last.line, " · ", *dotted(facts))]
+    return [*blocks, note(*dotted(facts))]
 
 
 def fixed_builds(vulnerability: Vulnerability) -> list[Block]:
@@ -61,7 +64,7 @@ def _deciding_line(notes: ProductNotes, target: Target, assessment: Assessment) 
         name = notes.product.name
         return (
             _link(advisory),
-            f": {package.distribution} has the fix from build {package.fixed} on. "
+            f" says that {package.distribution} has the fix from build {package.fixed} on. "
             "This build's number is higher, "
             "but nothing shows who made it. Its changelog can tell: ",
             Code(f"rpm -q --changelog {name} | relbot ingest - --product {name}-rpm"),
@@ -69,10 +72,10 @@ def _deciding_line(notes: ProductNotes, target: Target, assessment: Assessment) 
     if advisory and package and package.fixed:
         return (
             _link(advisory),
-            f": {package.distribution} has the fix from build {package.fixed} on.",
+            f" says that {package.distribution} has the fix from build {package.fixed} on.",
         )
     if advisory and package:
-        return (_link(advisory), f": {package.distribution} has no fixed build yet.")
+        return (_link(advisory), f" says that {package.distribution} has no fixed build yet.")
     if advisory and assessment.evidence is Evidence.RANGE:
         return (_link(advisory), f" gives the affected versions as {_ranges(advisory)}.")
     if assessment.evidence is Evidence.STATEMENT:

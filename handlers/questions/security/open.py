@@ -8,7 +8,7 @@ from handlers.questions.security.filtering import filter_remarks, passes
 from handlers.questions.security.report import security_report
 from handlers.questions.security.review import Review, review
 from handlers.questions.security.targets import name_with_build
-from handlers.text.advisories import freshness
+from handlers.text.advisories import with_freshness
 from handlers.text.caveats import (
     end_of_life,
     gaps,
@@ -18,6 +18,7 @@ from handlers.text.caveats import (
     staleness,
 )
 from handlers.text.cluster_status import security_fixes_phrase
+from handlers.text.remedies import remedy_sentences
 from handlers.text.vulnerabilities import (
     bundled_lines,
     linked_id,
@@ -59,8 +60,8 @@ def _open_on(target: Target, wanted: HoleFilter, context: Context) -> Answer:
         Listing(f"Not ruled out ({len(unsure)})", unsure, shown=3),
     )
     blocks: list[Block] = [listing for listing in lists if listing.items]
-    if advice := reviewed.advice():
-        blocks.insert(0, say(advice))
+    if remedy := reviewed.remedy:
+        blocks.insert(0, say(remedy_sentences(notes, remedy, context.now.date())))
     holes = [assessment.vulnerability for assessment in status.open]
     blocks[:0] = filter_remarks(holes, wanted)
     if any(assessment.may_be_patched for assessment in status.open):
@@ -150,4 +151,4 @@ def _sources(notes: ProductNotes, context: Context) -> list[Block]:
         of_notes = staleness(context, notes, even_files=True)
     else:
         of_notes = not_loaded((notes.product,))
-    return [*of_notes, note(freshness(context.store, [notes], context.now))]
+    return list(with_freshness(of_notes, context, [notes]))

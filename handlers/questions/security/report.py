@@ -1,6 +1,7 @@
 """What is open on several installations: a table, and the same for a spreadsheet."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,9 +13,11 @@ from handlers.model.target import Target
 from handlers.questions.security.filtering import filter_remarks, passes
 from handlers.questions.security.review import Review, review
 from handlers.questions.security.targets import name_with_build, version_label
-from handlers.text.advisories import freshness
+from handlers.text.advisories import with_freshness
 from handlers.text.caveats import staleness_of_several
 from handlers.text.cluster_status import security_fixes_phrase
+from handlers.text.comparison import version_cell
+from handlers.text.remedies import remedy_cell
 from handlers.text.spreadsheet import as_csv
 from handlers.text.vulnerabilities import (
     advisory_url,
@@ -27,7 +30,7 @@ from handlers.text.wording import Lines, listed, short_list
 from store.model.text import count
 from store.rules.security.assessment import Assessment, Exposure
 
-_COLUMNS = ("Cluster", "Product", "Version", "Advisory", "Severity", "Fixed in", "Days ago")
+_COLUMNS = ("Cluster", "Runs", "Advisory", "Severity", "Fixed in", "Days since the fix")
 _CSV_COLUMNS = (
     *("cluster", "product", "version", "advisory", "status", "severity", "score"),
     *("fixed_in", "days_since_fix", "bundled", "aliases", "summary", "link"),
@@ -77,20 +80,20 @@ def security_report(targets: Sequence[Target], wanted: HoleFilter, context: Cont
 
     blocks = filter_remarks([row.assessment.vulnerability for row in rows], wanted)
     if rows:
-        blocks.append(Listing("What to install", Lines(lacking, _update_line), shown=8))
+        updates = Lines(lacking, lambda reviewed: _update_line(reviewed, today))
+        blocks.append(Listing("What to install", updates, shown=8))
     shown = [row for row in rows if passes(row.assessment.vulnerability, wanted)]
     if shown:
-        blocks.append(_table(shown, today))
+        blocks.append(_table(shown, reviews, today))
     if len(shown) < len(rows):
         blocks.append(note("The updates are for all that is open, and the file lists it all."))
     if unjudged := [line for reviewed in reviews for line in _unjudged(reviewed)]:
-        blocks.append(Listing("Not judged in full", unjudged, shown=6))
+        blocks.append(Listing("Why there may be other holes", unjudged, shown=6))
     if clear := [reviewed for reviewed in reviews if reviewed.finding.state is State.HAS]:
         names = listed(name_with_build(reviewed.target) for reviewed in clear)
         blocks.append(note(f"Nothing known is open on {names}."))
     products = list({reviewed.notes.product.name: reviewed.notes for reviewed in reviews}.values())
-    blocks += staleness_of_several(context, products)
-    blocks.append(note(freshness(context.store, products, context.now)))
+    blocks += with_freshness(staleness_of_several(context, products), context, products)
 
     findings = [reviewed.finding for reviewed in reviews]
     findings.sort(key=lambda finding: finding.state.rank)
@@ -103,8 +106,13 @@ def security_report(targets: Sequence[Target], wanted: HoleFilter, context: Cont
     return Answer("security", headline, tuple(blocks), file=file, findings=tuple(findings))
 
 
-def _update_line(reviewed: Review) -> Line:
-    return (Strong(name_with_build(reviewed.target)), f": {reviewed.advice()}")
+def _update_line(reviewed: Review, today: datetime.date) -> Line:
+    remedy = reviewed.remedy
+    assert remedy  # since a hole is open
+    update = remedy_cell(reviewed.notes, remedy, today)
+    if any(assessment.may_be_patched for assessment in reviewed.status.open):
+        update += ". That is by upstream's version; this build may be patched."
+    return (Strong(name_with_build(reviewed.target)), f": {update}")
 
 
 def _headline(reviews: Sequence[Review], rows: Sequence[_Row]) -> str:
@@ -138,27 +146,30 @@ def _owner(reviewed: Review) -> str:
     return reviewed.target.cluster or name_with_build(reviewed.target)
 
 
-def _table(rows: Sequence[_Row], today: datetime.date) -> Table:
+def _table(rows: Sequence[_Row], reviews: Sequence[Review], today: datetime.date) -> Table:
     """An installation's bundled libraries share the row of their gravest hole."""
+    bundled = defaultdict(list)
+    for row in rows:
+        if row.assessment.vulnerability.bundled:
+            bundled[id(row.review)].append(row)
     cells = []
     for row in rows:
-        if not row.assessment.vulnerability.bundled:
-            cells.append(_cells(row, _advisory_cell(row.assessment), row, today))
-            continue
-        group = [
-            other
-            for other in rows
-            if other.review is row.review and other.assessment.vulnerability.bundled
-        ]
-        if len(group) == 1:
+        group = bundled[id(row.review)]
+        if not row.assessment.vulnerability.bundled or len(group) == 1:
             cells.append(_cells(row, _advisory_cell(row.assessment), row, today))
         elif row is group[0]:
-            cells.append(
-                _cells(row, f"{len(group)} in bundled libraries", _last_fixed(group), today)
-            )
-    if any(row.review.target.cluster for row in rows):
-        return Table("What is open", _COLUMNS, cells, _ROWS_SHOWN)
-    return Table("What is open", _COLUMNS[1:], [row[1:] for row in cells], _ROWS_SHOWN)
+            how_many = f"{len(group)} in bundled libraries"
+            cells.append(_cells(row, how_many, _last_fixed(group), today))
+
+    # The headline names a lone cluster or installation, so its rows need not.
+    first_column = 0
+    if len(reviews) == 1:
+        first_column = _COLUMNS.index("Advisory")
+    elif len({reviewed.target.cluster for reviewed in reviews}) == 1:
+        first_column = _COLUMNS.index("Runs")
+    cells = [row_cells[first_column:] for row_cells in cells]
+    table = Table("What is open", _COLUMNS[first_column:], cells, _ROWS_SHOWN)
+    return table.without_empty_columns()
 
 
 def _last_fixed(group: Sequence[_Row]) -> _Row:
@@ -170,22 +181,12 @@ def _last_fixed(group: Sequence[_Row]) -> _Row:
 
 def _cells(row: _Row, advisory: Span, fix: _Row, today: datetime.date) -> tuple[Span, ...]:
     target, assessment = row.review.target, row.assessment
-    version = version_label(target)
-    if assessment.may_be_patched:
-        version += " (may be patched)"
-    elif assessment.exposure is Exposure.ASSUMED_EXPOSED:
-        version += " (assumed exposed)"
     severity = rating(assessment.vulnerability) or "unrated"
     fixed_in = fix.fixed_in or "no release"
-    return (
-        target.cluster,
-        target.product.title,
-        version,
-        advisory,
-        severity,
-        fixed_in,
-        fix.days_since_fix(today),
-    )
+    if assessment.exposure is Exposure.ASSUMED_EXPOSED:
+        fixed_in += " (assumed exposed)"
+    days = fix.days_since_fix(today)
+    return target.cluster, version_cell(target), advisory, severity, fixed_in, days
 
 
 def _advisory_cell(assessment: Assessment) -> Span:

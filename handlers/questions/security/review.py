@@ -1,15 +1,13 @@
 """All that is open on one version, and all that keeps it from being called safe."""
 
-import datetime
 from dataclasses import dataclass
 
 from handlers.model.finding import Finding, State
 from handlers.model.question import Context
 from handlers.model.target import Target
-from handlers.text.vulnerabilities import remedy_sentences, support_warning
 from store.model.text import count
 from store.rules.notes import ProductNotes
-from store.rules.security.remedies import remedy_for_all
+from store.rules.security.remedies import Remedy, remedy_for_all
 from store.rules.security.status import SecurityStatus, security_status
 
 
@@ -19,7 +17,6 @@ class Review:
     notes: ProductNotes
     status: SecurityStatus
     doubts: tuple[str, ...]  # clauses: "its support has ended"
-    today: datetime.date
 
     @property
     def finding(self) -> Finding:
@@ -29,20 +26,17 @@ class Review:
             return self.target.finding(State.UNKNOWN)
         return self.target.finding(State.HAS)
 
-    def advice(self) -> str:
+    @property
+    def remedy(self) -> Remedy | None:
         target = self.target
-        remedy = remedy_for_all(self.notes, target.version, target.platform, target.build)
-        if remedy is None:
-            return ""
-        sentences = remedy_sentences(self.notes, remedy, target.version)
-        return sentences + support_warning(self.notes, remedy, self.today)
+        return remedy_for_all(self.notes, target.version, target.platform, target.build)
 
 
 def review(target: Target, context: Context) -> Review:
     notes = context.library.notes_for(target.product.name)
     status = security_status(notes, target.release or target.version, target.platform, target.build)
     doubts = tuple(_doubts(target, notes, status, context))
-    return Review(target, notes, status, doubts, context.now.date())
+    return Review(target, notes, status, doubts)
 
 
 def _doubts(

@@ -9,14 +9,14 @@ from handlers.model.answer import Span, Table
 from handlers.model.target import Target
 from handlers.questions.security.targets import name_with_build
 from handlers.text.comparison import Claim, Wording, joint_headline, target_table
-from handlers.text.updates import by_way_of
-from handlers.text.vulnerabilities import (
-    fixed_in_label,
+from handlers.text.remedies import (
+    destination_cell,
+    remedy_cell,
     remedy_sentences,
     safe_update_sentence,
-    support_warning,
 )
-from handlers.text.wording import listed, release_label, security_fixes
+from handlers.text.vulnerabilities import fixed_in_label
+from handlers.text.wording import listed, release_label
 from store.rules.notes import ProductNotes
 from store.rules.security.assessment import Assessment, Evidence, Exposure
 from store.rules.security.remedies import Remedy, remedy_for, remedy_for_all
@@ -81,7 +81,11 @@ def verdicts_on(targets: Iterable[Target], holes: Sequence[AskedVulnerability]) 
                     hole.notes, hole.vulnerability, version, target.platform, target.build
                 )
                 verdicts.append(Verdict(target, hole, assessment))
-    return sorted(verdicts, key=lambda verdict: verdict.assessment.exposure.value)
+    return sorted(verdicts, key=_gravity)
+
+
+def _gravity(verdict: Verdict) -> tuple[int, bool]:
+    return verdict.assessment.exposure.value, verdict.assessment.may_be_patched
 
 
 def by_target(verdicts: Sequence[Verdict]) -> list[list[Verdict]]:
@@ -120,11 +124,11 @@ def sentence_about_several(verdicts: Sequence[Verdict]) -> str:
     return joint_headline(claims)
 
 
-def verdict_table(verdicts: Sequence[Verdict], title: str = "") -> Table:
+def verdict_table(verdicts: Sequence[Verdict], today: datetime.date, title: str = "") -> Table:
     every_id = {verdict.hole.label for verdict in verdicts}
     rows: list[tuple[Target, list[Span]]] = []
     for group in by_target(verdicts):
-        update = _update_cell(group)
+        update = _update_cell(group, today)
         for wording, alike in _by_wording(group).items():
             fixed_in = ""
             if not alike[0].assessment.is_clear:
@@ -138,14 +142,14 @@ def verdict_table(verdicts: Sequence[Verdict], title: str = "") -> Table:
 
 def advice(verdicts: Sequence[Verdict], today: datetime.date) -> str:
     """For one version: an update that closes all of the asked holes. Empty if it needs none."""
-    target, notes = verdicts[0].target, verdicts[0].hole.notes
+    notes = verdicts[0].hole.notes
     remedy, thorough = _remedies(verdicts)
     if remedy is None:
         return ""
-    said = remedy_sentences(notes, remedy, target.version)
+    said = remedy_sentences(notes, remedy, today)
     if thorough:
-        said += f" {safe_update_sentence(notes, thorough)}"
-    return said + support_warning(notes, thorough or remedy, today)
+        said += f" {safe_update_sentence(notes, thorough, today)}"
+    return said
 
 
 def _remedies(verdicts: Sequence[Verdict]) -> tuple[Remedy | None, Remedy | None]:
@@ -159,29 +163,28 @@ def _remedies(verdicts: Sequence[Verdict]) -> tuple[Remedy | None, Remedy | None
         return None, None
     remedy = remedy_for(notes, lacked, target.version, target.platform)
     leaves_a_fix = any(assessment.fixed_in for assessment in remedy.still_open)
-    if leaves_a_fix and not remedy.build:
-        return remedy, remedy_for_all(notes, target.version, target.platform)
+    if remedy.build or not leaves_a_fix:
+        return remedy, None
+    thorough = remedy_for_all(notes, target.version, target.platform)
+    # It knows only of holes that are surely open, so it may stop short of an asked one.
+    if thorough and _reaches(thorough, remedy):
+        return remedy, thorough
     return remedy, None
 
 
-def _update_cell(verdicts: Sequence[Verdict]) -> str:
+def _update_cell(verdicts: Sequence[Verdict], today: datetime.date) -> str:
+    notes = verdicts[0].hole.notes
     nearest, thorough = _remedies(verdicts)
     if nearest is None:
         return ""
-    remedy = nearest
-    # The thorough one knows only of holes that are surely open, so it may stop short of an asked
-    # one.
-    if thorough and _reaches(thorough, nearest):
-        remedy = thorough
-    if remedy.build:
-        cell, left = remedy.build, remedy.unfixed
-    elif remedy.recommended:
-        cell = release_label(verdicts[0].hole.notes, remedy.recommended) + by_way_of(remedy.hops)
-        left = remedy.still_open
-    else:
-        return "no release has a fix"
-    if left:
-        cell += f" (still lacks {security_fixes(len(left))})"
+    if thorough is None:
+        return remedy_cell(notes, nearest, today)
+    cell = destination_cell(notes, thorough, today)
+    if nearest.recommended and nearest.recommended != thorough.recommended:
+        asked = "these fixes"
+        if len(nearest.closes) == 1:
+            asked = "this fix"
+        cell += f", or {release_label(notes, nearest.recommended)} for {asked}"
     return cell
 
 
@@ -217,6 +220,8 @@ def _ids_cell(verdicts: Sequence[Verdict], every_id: set[str]) -> str:
     labels = [verdict.hole.label for verdict in verdicts]
     if len(every_id) == 1:
         return ""
+    if every_id == set(labels) and len(every_id) == 2:
+        return "both"
     if every_id == set(labels):
         return f"all {len(every_id)}"
     return listed(labels)

@@ -108,7 +108,8 @@ def _update_for(
     # The entry is only a stand-in for the name, so the source has to bear it out.
     if not all(history.working.has(stop.version) for stop in (update.first, update.recommended)):
         return []
-    return [say(update_advice(question.notes, arrival, target.release, target.platform))]
+    today = question.context.now.date()
+    return [say(update_advice(question.notes, arrival, target.release, target.platform, today))]
 
 
 def _worst_rank(question: SourceQuestion, subject: NamedThing) -> int:

@@ -13,7 +13,7 @@ from handlers.questions.upgrade.request import Request, requested, start_of
 from handlers.questions.upgrade.runbook import instructions
 from handlers.questions.upgrade.stack import installed_on, stack_blocks, stack_headline
 from handlers.text.attachments import unused
-from handlers.text.vulnerabilities import remedy_sentences, support_warning
+from handlers.text.remedies import remedy_sentences
 from handlers.text.wording import dated, security_fixes
 from store.model.clusters import Cluster
 from store.model.releases import Release
@@ -163,8 +163,7 @@ def _closing_all(plan: Plan, context: Context) -> list[Block]:
         return []
     if remedy.recommended.version.series == plan.start.version.series:
         return []
-    sentences = remedy_sentences(plan.notes, remedy, plan.start.version)
-    sentences += support_warning(plan.notes, remedy, context.now.date())
+    sentences = remedy_sentences(plan.notes, remedy, context.now.date())
     return [say(Strong("For security, leave the series."), " ", sentences)]
 
 

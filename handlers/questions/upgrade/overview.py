@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
 from handlers.model.answer import Block, Code, Line, Listing, Strong, note, say
 from handlers.model.finding import Finding, State
@@ -13,8 +14,8 @@ from handlers.questions.lists.sections import assumptions
 from handlers.questions.upgrade.compatibility import no_rule_for_skipping, window_of
 from handlers.questions.upgrade.request import Request, support_ends, versions_on
 from handlers.text.caveats import gaps, staleness
+from handlers.text.remedies import remedy_sentences
 from handlers.text.setting_effects import limits, unknown_release
-from handlers.text.vulnerabilities import remedy_sentences
 from handlers.text.wording import change_lines, listed, security_fixes
 from store.model.changes import Change, Kind
 from store.model.text import count
@@ -107,7 +108,7 @@ def _way_there(plan: Plan) -> Iterator[Block]:
         yield note(f"{window_of(notes, plan.target.version) or no_rule_for_skipping(notes)}.")
 
 
-def drawbacks(plan: Plan) -> Iterator[Block]:
+def drawbacks(plan: Plan, today: date) -> Iterator[Block]:
     """Reasons to choose another target."""
     notes, target = plan.notes, plan.target
     if target.version.is_prerelease:
@@ -115,7 +116,7 @@ def drawbacks(plan: Plan) -> Iterator[Block]:
         yield say(warning, " It is for test machines, and may lose state.")
     if remedy := remedy_for_all(notes, target.version, plan.platform):
         lacks = f"{target.version} lacks {security_fixes(_open_on_target(plan))}."
-        yield say(Strong(lacks), " ", remedy_sentences(notes, remedy, target.version))
+        yield say(Strong(lacks), " ", remedy_sentences(notes, remedy, today))
     losses = losses_of(notes, plan.move, plan.start, target, plan.platform, Filter())
     # What was merely not found there decides nothing, so it comes last of all.
     yield from loss_blocks(notes, replace(losses, not_found=[]), shown=2)

@@ -32,7 +32,7 @@ def plan_answer(request: Request, context: Context) -> Answer:
     blocks = (
         *overview.opening(request),
         *stoppers(request),
-        *overview.drawbacks(plan),
+        *overview.drawbacks(plan, context.now.date()),
         *_hops(request),
         *overview.background(plan),
         *overview.the_rest(plan),

@@ -67,7 +67,9 @@ def _summary(request: Request, context: Context) -> Iterator[str]:
         guide = Link(f"{product.title}'s upgrade guide", product.upgrade.guide)
         advice = "Adapt the paths, accounts and database name to your site."
         blocks.append(say("The steps follow ", guide, f". {advice}"))
-    yield from markdown_blocks([*blocks, *overview.drawbacks(plan)], heading_level=3)
+    yield from markdown_blocks(
+        [*blocks, *overview.drawbacks(plan, context.now.date())], heading_level=3
+    )
 
 
 def _hop(hop: Hop, plan: Plan) -> Iterator[str]:
@@ -90,7 +92,8 @@ def _hop(hop: Hop, plan: Plan) -> Iterator[str]:
         rollback = upgrade.rollback
     if rollback:
         lines = instructions(rollback, hop.start, hop.end)
-        yield from markdown_blocks([Listing("Rollback", lines, first_number=1)], heading_level=3)
+        steps = Listing("Rollback", lines, numbers=range(1, len(lines) + 1))
+        yield from markdown_blocks([steps], heading_level=3)
     if hop is not plan.hops[-1]:
         lines = instructions(upgrade.between_hops, hop.start, hop.end)
         yield from _checklist(3, "Before the next hop", lines)

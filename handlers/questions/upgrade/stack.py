@@ -8,7 +8,7 @@ from handlers.model.question import Context
 from handlers.model.target import Target, cluster_targets
 from handlers.questions.security.targets import version_label
 from handlers.text.advisories import freshness
-from handlers.text.vulnerabilities import remedy_sentences, support_warning
+from handlers.text.remedies import remedy_sentences
 from handlers.text.wording import listed, release_label, security_fixes
 from store.model.clusters import Cluster
 from store.model.text import count
@@ -80,8 +80,7 @@ def stack_blocks(stack: Sequence[Installed], context: Context) -> list[Block]:
     reasons: list[Line] = []
     for item in stack:
         if item.remedy:
-            sentences = remedy_sentences(item.notes, item.remedy, item.target.version)
-            sentences += support_warning(item.notes, item.remedy, context.now.date())
+            sentences = remedy_sentences(item.notes, item.remedy, context.now.date())
             reasons.append((Strong(f"{item.title} {version_label(item.target)}."), " ", sentences))
     if reasons:
         blocks.append(Listing("The smallest set of updates", reasons, 6))

@@ -12,7 +12,7 @@ from store.rules.security.assessment import Assessment
 from store.rules.security.builds import compare_builds
 from store.rules.security.status import security_status
 from store.rules.security.vulnerabilities import Vulnerability, vulnerabilities
-from store.rules.upgrade_paths import Risks, hops, update_for
+from store.rules.upgrade_paths import Risks, hops, smallest_safe_update, update_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,8 @@ class Remedy:
     first_risks: Risks | None = None  # why not to stop at `first`
     # The stops, ending at `recommended`; empty if no rule gives a way.
     hops: tuple[Release, ...] = ()
-    # If `recommended` is on a later series: the least that closes as many as the
-    # running series can.
+    # If `recommended` is on a later series: the smallest safe update of the running series,
+    # if that closes any.
     within_series: Release | None = None
     closed_within_series: int = 0
     still_open: tuple[Assessment, ...] = ()  # on `recommended`, of all the product's holes
@@ -102,10 +102,22 @@ def _remedy(
         recommended,
         first_risks,
         tuple(stops or ()),
-        within_series=_latest(in_series),
+        within_series=_safe_within_series(notes, _latest(in_series), running, platform),
         closed_within_series=len(in_series),
         still_open=tuple(security_status(notes, recommended, platform).open),
     )
+
+
+def _safe_within_series(
+    notes: ProductNotes, last_fix: Release | None, running: Release | None, platform: str | None
+) -> Release | None:
+    """The release with the last of the series' fixes may itself be a poor place to stop."""
+    if last_fix is None or running is None:
+        return last_fix
+    safest = smallest_safe_update(notes, running, platform)
+    if safest and safest.version > last_fix.version and safest not in notes.notices.warned_off:
+        return safest
+    return last_fix
 
 
 def _has_a_fix(assessment: Assessment) -> bool:

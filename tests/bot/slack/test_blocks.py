@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -56,13 +57,19 @@ tables = st.builds(
     st.sampled_from([0, 2, 120]),
     st.sampled_from([0, 12, 200]),
 )
+
+
+def listing(title, items, shown, step):
+    """With bullets, with running numbers, or with gaps between them."""
+    numbers = [1 + position * step for position in range(len(items)) if step]
+    return Listing(title, items, shown, numbers=numbers)
+
+
 parts = (
     st.builds(Paragraph, lines)
     | st.builds(Note, lines)
     | st.builds(Quote, texts)
-    | st.builds(
-        Listing, texts, items, st.sampled_from([0, 1, 5, 200]), first_number=st.integers(0, 2)
-    )
+    | st.builds(listing, texts, items, st.sampled_from([0, 1, 5, 200]), st.integers(0, 2))
     | tables
 )
 bodies = st.lists(parts, max_size=5) | st.builds(
@@ -215,7 +222,7 @@ def test_a_long_table_goes_on_under_its_headings_with_each_row_once():
 def test_a_numbered_list_keeps_its_numbers_on_later_pages():
     items = [(f"item {number} " + "x" * 300,) for number in range(1, 101)]
     items[20] = ("item 21 " + "x" * 9_000,)
-    answer = Answer("x", "h", (Listing("Fixes", items, first_number=1),))
+    answer = Answer("x", "h", (Listing("Fixes", items, numbers=range(1, 101)),))
     numbered = [
         (number, int(words(section).split()[1]))
         for node in nodes([blocks.message(answer), *blocks.rest(answer)])
@@ -230,3 +237,24 @@ def test_a_person_is_named_without_a_mention_and_a_channel_is_left_to_slack():
     message = blocks.message(Answer("x", "h", (say(*line), note(*line))))
     assert shown(message) == "h\nAnn in <#C034>\nAnn in <#C034>"
     assert "U012" not in json.dumps(message)
+
+
+def test_a_gap_in_a_lists_numbers_is_kept():
+    answer = Answer("x", "h", (Listing("", [("a",), ("b",), ("c",)], numbers=(1, 2, 7)),))
+    lists = [node for node in nodes(blocks.message(answer)) if node.get("style") == "ordered"]
+    assert [(node["offset"], words(node)) for node in lists] == [(0, "a\nb"), (6, "c")]
+
+
+def test_only_a_column_with_several_words_is_wrapped():
+    table = Table("", ("Advisory", "Status"), [("CVE-2031-1001", "has the fix")])
+    (drawn,) = table_blocks(blocks.message(Answer("x", "h", (table,))))
+    assert [column["is_wrapped"] for column in drawn["column_settings"]] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("intent", "bold"), [("error", "It failed."), ("when", "It failed. Try this.")]
+)
+def test_of_an_error_only_the_first_sentence_is_bold(intent, bold):
+    message = blocks.message(Answer(intent, "It failed. Try this."))
+    assert [node["text"] for node in nodes(message) if node.get("style")] == [bold]
+    assert shown(message) == "It failed. Try this."

@@ -1,12 +1,16 @@
 import asyncio
+from datetime import UTC, datetime
 
 import pytest
 
 from bot.serve import running
 from bot.terminal.session import Session
+from handlers.digests import commands
 from handlers.text.plain import as_text
 from store.db.slack_names import SlackNames
-from tests.fake_slack import ADMIN, GROUP_DM, MEMBER, TEAM, nodes
+from store.model.clusters import Installation
+from tests.digest_site import DigestSite
+from tests.fake_slack import ADMIN, GROUP_DM, MEMBER, OPS, TEAM, nodes
 
 
 @pytest.mark.parametrize(
@@ -68,3 +72,34 @@ async def test_the_name_of_a_former_admin_is_learned_at_the_start(workspace, sit
         while not names.all():
             await asyncio.sleep(0.05)
     assert names.all() == {ADMIN: "Ada"}
+
+
+@pytest.mark.parametrize("command", ["cluster list", "cluster log tern"])
+async def test_someone_who_was_never_looked_up_is_named(slack, sample_store, command):
+    slack.users[MEMBER]["profile"] = {"real_name": "Grace"}
+    await slack.answer(slack.dm("status", ADMIN))  # the bot has now started
+    now = datetime.now(UTC)
+    installation = Installation("tern", "slurm", "23.02.4", None, MEMBER, now)
+    sample_store.site.replace_installations([], [installation], MEMBER, now)
+    post = await slack.answer(slack.dm(command, ADMIN))
+    for text in (post.text, as_text(Session(sample_store).ask(command))):
+        assert "Grace" in text
+        assert MEMBER not in text
+
+
+async def test_someone_whom_slack_does_not_know_is_still_told_apart(slack, sample_store):
+    now = datetime.now(UTC)
+    installation = Installation("tern", "slurm", "23.02.4", None, "UGONE", now)
+    sample_store.site.replace_installations([], [installation], "UGONE", now)
+    post = await slack.answer(slack.dm("cluster list", ADMIN))
+    assert "Last changed by a Slack member (UGONE)" in post.text
+
+
+async def test_the_terminal_names_a_digests_channel_once_the_bot_has_started(workspace, tmp_path):
+    site = DigestSite(tmp_path)
+    site.ask(commands.add, "daily")
+    names = SlackNames(site.store.database)
+    async with running(workspace.settings(site.store.database.path)), asyncio.timeout(20):
+        while OPS not in names.all():
+            await asyncio.sleep(0.05)
+    assert "in #hpc-ops" in as_text(Session(site.store).ask("digest list"))

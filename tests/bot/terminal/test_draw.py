@@ -47,5 +47,5 @@ def test_a_table_whose_words_are_too_wide_for_the_screen_is_a_list():
     assert drawn(TABLE, width=23)[0] == "• prod · Runs: 23.02.5"
 
 
-def test_a_list_is_numbered_from_its_first_number():
-    assert drawn(Listing("", [("a",), ("b",)], first_number=9)) == ["9. a", "10. b"]
+def test_a_list_shows_its_own_numbers():
+    assert drawn(Listing("", [("a",), ("b",)], numbers=(9, 10))) == ["9. a", "10. b"]

@@ -67,7 +67,7 @@ def test_an_admin_in_an_open_channel_is_answered_in_private(site):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("check dev", 'no cluster "dev", only prod'),
+        ("check dev", 'no cluster called "dev" here. You have prod'),
         ("check prod against 99.05", "cannot check settings against Slurm 99.05"),
         ("check prod against 7", "cannot check settings against Slurm 7"),
     ],

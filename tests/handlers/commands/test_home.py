@@ -29,7 +29,7 @@ def test_several_clusters_are_listed_with_the_gravest_first_and_no_doubt_left_ou
     )
     assert list(map(line_text, clusters.items)) == [
         "old: Slurm 30.05.0 · lacks 2 security fixes (1 critical)\n"
-        "Update to 30.11.0, or 30.05.1 for some of the fixes.",
+        "Update to 30.11.0, or 30.05.1 for 1 of the 2 fixes.",
         "odd: Slurm 77.05.1 · the notes lack this version",
         "fine: Slurm 30.11.0 · lacks no known fix",
     ]
@@ -44,4 +44,4 @@ def test_a_warning_of_stale_notes_names_their_product(site, days):
     site.store.follows.succeeded("slurm", None, site.now)
     site.later(days=days)
     lines = as_text(home(THE_ADMIN, site.store, site.now)).splitlines()
-    assert [line[:8] for line in lines if "These notes are stale" in line] == ["- Slurm:"]
+    assert [line[:8] for line in lines if "stale: not synced since" in line] == ["- Slurm:"]

@@ -129,7 +129,7 @@ def test_pending_updates_are_not_taken_for_installed(sample_store):
     answer = attach(
         sample_store, "Last metadata expiration check\n\nmunge.x86_64  0.5.13-14.el9_7  appstream\n"
     )
-    assert "not shown to be installed: munge 0.5.13-14.el9_7" in answer.headline
+    assert "not show it as installed: munge 0.5.13-14.el9_7" in answer.headline
     assert runs(sample_store) == ["munge 0.5.13-13.el9"]
 
 

@@ -39,7 +39,7 @@ def test_the_first_digest_tells_the_latest_release_from_the_latest_that_is_loade
     site.release("23.02.7")
     site.ask(commands.add, "daily")
     first = site.next_day()
-    assert "its notes are not loaded" in first
+    assert "Slurm 26.05.3 (2026-08-13): the notes are not loaded" in first
     assert "Slurm 23.02.7 (2023-12-13): 1 change" in first
 
 

@@ -85,7 +85,7 @@ def test_the_headline_is_the_answer(sample_store, question, headline):
         ("is 23.02.5 vulnerable to CVE-2023-49933", "lacks", "23.02.7"),
         ("is 23.02.7 safe from CVE-2023-49933?", "has", "has the fix"),
         ("is 23.11.0 patched against CVE-2023-49933? 23.02.7 is.", "lacks", "23.11.1"),
-        ("is 23.02.5 exposed to CVE-2031-0001", "unknown", "Silence is not safety"),
+        ("is 23.02.5 exposed to CVE-2031-0001", "unknown", "That does not mean safe"),
         ("are there open CVEs on 23.02.6?", "lacks", "CVE-2023-49933"),
         ("is 24.05.8 secure?", "unknown", "cannot call it safe"),
         (
@@ -121,7 +121,7 @@ def test_the_entry_is_quoted_with_its_place(sample_store):
 def test_a_range_says_what_is_missing_and_how_to_load_it(sample_store):
     answer = ask(sample_store, "what changed between 23.02.2 and 23.02.6")
     assert answer.headline.endswith("some notes are missing")
-    assert "the changes of 23.02.3 and 23.02.4 are not loaded. relbot sync slurm" in as_text(answer)
+    assert "of Slurm 23.02.3 and 23.02.4 are not loaded. relbot sync slurm" in as_text(answer)
 
 
 def test_a_range_lists_a_backport_once_and_nothing_that_the_start_had(sample_store):

@@ -83,7 +83,7 @@ def test_every_product_of_a_cluster_is_judged_and_the_worst_leads(site):
 
 def test_a_bystander_does_not_clear_a_cluster(site):
     answer = ask(site, f"is dev exposed to {PMIX_HOLE}")
-    assert answer.headline.startswith(f"{PMIX_HOLE} is in PMIx, and I know of none on dev")
+    assert answer.headline.startswith(f"{PMIX_HOLE} is in PMIx, and I know of no PMIx on dev")
     assert states(answer)[0] == ("pmix", "unknown")
 
 
@@ -164,13 +164,13 @@ def test_notes_that_name_no_cve_are_not_called_safe(site):
 def test_the_report_has_the_gravest_first_and_says_what_it_could_not_judge(site):
     answer = ask(site, "security report")
     (table,) = (block for block in answer.blocks if isinstance(block, Table))
-    assert [(row[1], row[4], row[5], row[6]) for row in table.rows] == [
+    assert [(row[1].rpartition(" ")[0], *row[3:]) for row in table.rows] == [
         ("Open XDMoD", "critical 9.8", "11.0.3", ""),
         ("PMIx", "high 8.1", "4.2.6", "115"),
         ("Warewulf", "unrated", "4.6.1", "10"),
         ("Warewulf", "unrated", "4.6.1", "10"),
     ]
-    assert table.rows[3][3] == "12 in bundled libraries"
+    assert table.rows[3][2] == "12 in bundled libraries"
     assert "dev (hwloc 2.9.0): no source that I have names a CVE" in as_text(answer)
 
 
@@ -195,7 +195,7 @@ def test_no_cell_can_run(cell, written):
 
 def test_the_report_of_one_cluster_leaves_out_the_others(site):
     assert {finding.cluster for finding in ask(site, "security report dev").findings} == {"dev"}
-    assert "no cluster called stage" in ask(site, "security report stage").headline
+    assert 'no cluster called "stage"' in ask(site, "security report stage").headline
 
 
 def test_asking_for_all_open_cves_is_the_report(site):

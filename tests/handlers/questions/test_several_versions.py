@@ -44,7 +44,8 @@ def rows(answer):
         ),
         (
             "are prod and old on the latest",
-            "The latest Slurm release as of 2026-08-20 is 26.05.3 (2026-08-13)",
+            "The latest Slurm release as of 2026-08-20 is 26.05.3 (2026-08-13); "
+            "prod and old are older",
             ["23.02.8 (2024-07-31)", "23.02.8 (2024-07-31)"],
         ),
         (
@@ -90,7 +91,7 @@ def test_good_news_does_not_lead_an_id_that_is_unknown(site):
 def test_many_advisories_make_a_table_of_their_fixes(sample_store):
     answer = ask(sample_store, "CVE-2023-49933 CVE-2023-49934 CVE-2023-41914")
     assert answer.headline.startswith("There are fixes in Slurm for CVE-")
-    assert rows(answer)[0] == ["CVE-2023-49934", "Slurm", "critical 9.8", "23.11.1"]
+    assert rows(answer)[0] == ["CVE-2023-49934", "critical 9.8", "23.11.1"]
 
 
 def test_a_release_that_never_was_does_not_hide_the_dates_of_the_others(site):

@@ -406,7 +406,7 @@ def test_a_notice_promises_nothing_where_notes_are_missing(store):
 
 def test_announce_names_an_unknown_cluster_and_hides_known_ones_from_outsiders(sample_store):
     ask(sample_store, "cluster set prod slurm 23.02.5")
-    assert 'no cluster "zebra", only prod' in said(sample_store, "announce zebra")
+    assert 'no cluster called "zebra" here. You have prod' in said(sample_store, "announce zebra")
     outside = said(
         sample_store, "announce prod to 23.11", asker=Asker("U0GUEST"), place=Place("C0OPEN")
     )

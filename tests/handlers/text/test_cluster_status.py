@@ -18,7 +18,7 @@ def site(store):
 
 
 def test_the_smallest_safe_update_is_the_same_everywhere(site):
-    assert "Update to 30.05.1." in said(site, "cluster list")
+    assert "Smallest safe update: 30.05.1." in said(site, "cluster list")
     assert "Smallest safe update: 30.05.1." in said(site, "which CVEs are open on prod")
     assert "update to 30.05.1" in said(site, "upgrade prod")
 
@@ -44,7 +44,15 @@ def test_the_list_names_the_security_answers_release_and_its_end_of_support(old_
         "is prod exposed to CVE-2023-49933",
         "security report",
         "upgrade prod",
+        "upgrade prod to 23.11.0",
+        "are prod and dev exposed to CVE-2023-49933",
+        "where is CVE-2023-49933 fixed",
+        "does prod have the scrontab month fix",
+        "do prod and dev have the scrontab month fix",
+        "when was the scrontab month bug fixed",
+        "cluster show prod",
+        "digest preview",
     ],
 )
 def test_a_recommended_series_that_is_out_of_support_is_called_so(old_site, question):
-    assert "has been out of support since" in said(old_site, question)
+    assert "(out of support" in said(old_site, question)

@@ -27,7 +27,7 @@ def test_a_table_is_a_markdown_table_whose_cells_cannot_end_early():
 
 
 def test_as_text_what_is_held_back_comes_last_and_keeps_its_numbers():
-    listing = Listing("Fixes", [("one",), ("two",)], shown=1, first_number=1)
+    listing = Listing("Fixes", [("one",), ("two",)], shown=1, numbers=(1, 2))
     assert as_text(Answer("x", "h", (listing, TABLE))).splitlines()[1:] == [
         *("Fixes", "1. one", "Clusters", "- a|b · Runs: x|y"),
         *("Fixes, continued", "2. two", "Clusters, continued", "- dev · Runs: 24.05"),
@@ -38,7 +38,7 @@ def test_people_and_channels_go_by_name_where_it_is_known():
     line = say(
         Person("U1", "Ann"), " ", Person("root"), " ", Channel("C1", "ops"), " ", Channel("C2")
     )
-    assert as_text(Answer("x", "h", (line,))) == "h\nAnn root #ops #C2"
+    assert as_text(Answer("x", "h", (line,))) == "h\nAnn root #ops a Slack channel (C2)"
 
 
 def test_no_control_character_reaches_markdown():

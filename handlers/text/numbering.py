@@ -1,0 +1,43 @@
+"""Numbering the items of an answer that a follow-up such as "the third one" can open."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from handlers.model.answer import Block, Listing
+from handlers.model.query import Query
+
+
+def numbered(blocks: Sequence[Block]) -> tuple[tuple[Block, ...], tuple[Query, ...]]:
+    """The blocks with their numbers, and what opens number 1, number 2 and so on.
+
+    What the first message shows comes first, so that its numbers run on from list to list.
+    """
+    listings = _to_number(blocks)
+    numbers: dict[int, list[int]] = {place: [] for place in listings}
+    opens: list[Query] = []
+    next_number = 1
+    shown = [(place, 0, _visible(listing)) for place, listing in listings.items()]
+    hidden = [(place, _visible(listing), listing.length) for place, listing in listings.items()]
+    for place, start, end in (*shown, *hidden):
+        # After an item that cannot be opened, a Query's position would not be its number.
+        if len(opens) == next_number - 1:
+            opens += listings[place].opens[start:end]
+        numbers[place] += range(next_number, next_number + end - start)
+        next_number += end - start
+
+    with_numbers = list(blocks)
+    for place, listing in listings.items():
+        with_numbers[place] = replace(listing, numbers=tuple(numbers[place]))
+    return tuple(with_numbers), tuple(opens)
+
+
+def _to_number(blocks: Sequence[Block]) -> dict[int, Listing]:
+    return {
+        place: block
+        for place, block in enumerate(blocks)
+        if isinstance(block, Listing) and block.opens and block.shown
+    }
+
+
+def _visible(listing: Listing) -> int:
+    return listing.length - listing.hidden
