@@ -15,8 +15,8 @@ def _checked_version(label: str) -> str:
 
 
 def _checked_group(pattern: re.Pattern[str]) -> re.Pattern[str]:
-    if pattern.groups != 1:
-        raise ValueError("it needs one group in brackets")
+    if not pattern.groups:
+        raise ValueError("it needs a group in brackets")
     return pattern
 
 

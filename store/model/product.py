@@ -106,7 +106,7 @@ class RestApi(CatalogTable):
     def versions_in(self, text: str) -> list[str]:
         if self.versions is None:
             return []
-        return self.versions.findall(text)
+        return [match[1] for match in self.versions.finditer(text)]
 
     def is_notice(self, text: str) -> bool:
         return bool(self.notices and self.notices.search(text))

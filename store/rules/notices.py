@@ -83,7 +83,8 @@ class Notices:
         pack_names = self._product.pack_names
         if pack_names is None:
             return False
-        return version.numbers[-1] in map(int, pack_names.findall(notice.text))
+        packs = [int(match[1]) for match in pack_names.finditer(notice.text)]
+        return version.numbers[-1] in packs
 
 
 def _template(notice: Change) -> str:

@@ -89,8 +89,8 @@ def test_a_site_adds_and_replaces_products(tmp_path, encoding):
         ("[upstream]\nfolder = 'x'\nnotes = ['../NEWS']", "within the repository or folder"),
         ("[upstream]\ngit = 'x'\nnotes = ['NEWS']\ntags = 'v.*'", "needs a group"),
         ("[upstream]\ngit = 'x'\nnotes = ['NEWS']\nbranches = '('", "upstream.branches"),
-        ("pack_names = 'ptf'", "pack_names: it needs one group"),
-        ("[config]\nplugin_keys = '.+type'", "plugin_keys: it needs one group"),
+        ("pack_names = 'ptf'", "pack_names: it needs a group"),
+        ("[config]\nplugin_keys = '.+type'", "plugin_keys: it needs a group"),
         ("[config]\nfirst_release = 'old'", '"old" is not a version'),
         ("[upgrade]\nwindows = [{ since = '', accepts = 2 }]", "since.*not a version"),
         (f"{RULE}when = ['Key = word']", "when.0.*not a condition"),
@@ -135,3 +135,9 @@ def test_every_process_takes_an_unchanged_product_for_the_same():
         for seed in "12"
     )
     assert first == second
+
+
+def test_only_the_first_group_of_a_pattern_counts(tmp_path):
+    (tmp_path / "tool.toml").write_text(r"api.versions = 'v(\d+)(beta)?'")
+    api = Catalog(tmp_path).product("tool").api
+    assert api.versions_in("from v2 to v3beta") == ["2", "3"]

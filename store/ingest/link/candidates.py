@@ -70,7 +70,7 @@ class Candidates:
         return pool[like][-1:]
 
     def _pull_requests(self, text: str) -> Sequence[Commit]:
-        numbers = self._upstream.pull_requests.findall(text)
+        numbers = [match[1] for match in self._upstream.pull_requests.finditer(text)]
         return [commit for number in numbers for commit in self._by_pull_request.get(number, ())]
 
     def _like_subject(self, text: str, release: Version) -> Sequence[Commit]:
