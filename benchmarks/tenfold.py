@@ -40,7 +40,7 @@ def _multiply_notes(
             changes.append(_similar_change(change, copy, _reworded(change.text, words, rng)))
         generated += [_similar_api_row(entry, copy) for entry in notes.generated]
     commit_messages = {change.key: change.text for change in changes if change.commits}
-    index = build_index(product, changes, commit_messages)
+    index = build_index(changes, commit_messages)
     larger = ProductNotes(product, notes.releases, changes, lambda: generated, index)
     with store.database.writing() as db:
         stored_notes.write(db, product.name, stored_notes.rows_for(larger, reader_of(product)))

@@ -149,7 +149,7 @@ class Corpus:
 
 
 def _index_of(notes: ProductNotes) -> ProductIndex:
-    stored = notes.search_index or build_index(notes.product, notes.changes, {})
+    stored = notes.search_index or build_index(notes.changes, {})
     index = ProductIndex.from_bytes(stored)
     if notes.advisories:
         return index.with_commit_text(_advisory_summaries(notes))

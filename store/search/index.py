@@ -13,7 +13,6 @@ from typing import Self
 import numpy as np
 
 from store.model.changes import Change, DocumentKind
-from store.model.product import Product
 from store.search.arrays import Ints
 from store.search.words import WORD, parts, stem, stems
 
@@ -66,7 +65,7 @@ class ProductIndex:
         return replace(self, stems=list(tokens_by_stem), tokens=tokens)
 
 
-def build_index(product: Product, changes: Sequence[Change], messages: Mapping[str, str]) -> bytes:
+def build_index(changes: Sequence[Change], messages: Mapping[str, str]) -> bytes:
     """`messages` has the commit messages of each change, by its key."""
     fields: list[list[str]] = []
     written: Counter[str] = Counter()

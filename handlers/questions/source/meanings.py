@@ -8,7 +8,7 @@ from handlers.model.answer import Answer, Block, Line, Listing, Quote, Strong, n
 from handlers.model.finding import worst_of_each
 from handlers.questions.source import causes
 from handlers.questions.source.name_statements import state_in
-from handlers.questions.source.question import SourceQuestion, version_of
+from handlers.questions.source.question import SourceQuestion
 from handlers.questions.source.wording import opening, phrase, ranges, source_link
 from handlers.text.wording import dotted
 from store.model.changes import Change, Kind
@@ -32,7 +32,7 @@ def name_meaning(question: SourceQuestion) -> Answer | None:
     history = next((history for history in question.histories if history.paragraphs), None)
     if history is None:
         return None
-    versions = sorted({version_of(target) for target in question.targets})
+    versions = sorted({target.exact_version for target in question.targets})
     asks_what_changed = question.topic.asks_what_changed and not versions
     if asks_what_changed and len(history.paragraphs) > 1:
         versions = [paragraph.lifetime.last for paragraph in reversed(history.paragraphs[:2])]

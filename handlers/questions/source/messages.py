@@ -7,7 +7,7 @@ from handlers.model.answer import Answer, Block, Code, Confidence, Line, Listing
 from handlers.model.finding import State, worst_of_each
 from handlers.model.target import Target
 from handlers.questions.source.causes import related_entries, search_hits
-from handlers.questions.source.question import SourceQuestion, version_of
+from handlers.questions.source.question import SourceQuestion
 from handlers.questions.source.wording import basis, cluster_summary, ranges, source_link
 from handlers.text.comparison import Claim, joint_headline
 from handlers.text.wording import change_lines, dotted, listed
@@ -43,12 +43,12 @@ def message_answer(
     findings = []
 
     def claim(target: Target) -> Claim:
-        return Claim(target, _PRINTS[lifetime.has(version_of(target))])
+        return Claim(target, _PRINTS[lifetime.has(target.exact_version)])
 
     # "We see this on 23.02" asks for help, and "has" would read as good news.
     if question.asks_what_prints and question.targets:
         for target in question.targets:
-            findings.append(target.finding(State.of_presence(lifetime.has(version_of(target)))))
+            findings.append(target.finding(State.of_presence(lifetime.has(target.exact_version))))
         headline += f"; {joint_headline(list(map(claim, question.targets)))}"
 
     blocks = list(_origin(question, message, history))

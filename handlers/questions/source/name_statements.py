@@ -7,7 +7,7 @@ from typing import NamedTuple
 from handlers.model.finding import State
 from handlers.model.target import Target
 from handlers.questions.source import causes
-from handlers.questions.source.question import SourceQuestion, version_of
+from handlers.questions.source.question import SourceQuestion
 from handlers.questions.source.wording import arrivals, phrase
 from handlers.text.comparison import Claim
 from handlers.text.wording import listed
@@ -111,12 +111,12 @@ def _or_earlier(release: Version, history: NameHistory) -> str:
 
 
 def state_in(target: Target, history: NameHistory) -> State:
-    return State.of_presence(history.status(version_of(target)).has)
+    return State.of_presence(history.status(target.exact_version).has)
 
 
 def presence_in(target: Target, subject: NamedThing) -> str:
     history = subject.history
-    status = history.status(version_of(target))
+    status = history.status(target.exact_version)
     claim = claim_about(target, subject).about(target.name)
     if status is Status.NEVER:
         return f"{claim}, nor does any release since {history.releases[0]}"
@@ -139,7 +139,7 @@ def claim_about(target: Target, subject: NamedThing) -> Claim:
     # "prod lacks X in slurm.conf" would seem to speak of the site's own file.
     if history.name.kind in (*_SETTINGS, FactKind.PLUGIN):
         infinitive, present = "support", "support{s}"
-    match history.status(version_of(target)):
+    match history.status(target.exact_version):
         case Status.UNKNOWN:
             return Claim(target, "I have not read the source of {who}")
         case Status.PRESENT if history.working.removed_in:
@@ -156,4 +156,4 @@ def claim_about(target: Target, subject: NamedThing) -> Claim:
 
 
 def status_cell(target: Target, subject: NamedThing) -> str:
-    return _CELLS[subject.history.status(version_of(target))]
+    return _CELLS[subject.history.status(target.exact_version)]

@@ -16,7 +16,7 @@ from handlers.questions.source.name_statements import (
     status_cell,
     subjects_of,
 )
-from handlers.questions.source.question import SourceQuestion, version_of
+from handlers.questions.source.question import SourceQuestion
 from handlers.questions.source.wording import basis, cluster_summary, opening, phrase, ranges
 from handlers.text.comparison import first_and_rest, joint_headline, target_table
 from handlers.text.updates import update_advice
@@ -100,7 +100,7 @@ def _update_for(
     if len(question.targets) != 1 or not arrival or history.has_ended or history.redeclarations:
         return []
     target = question.targets[0]
-    if target.release is None or history.status(version_of(target)) is not Status.NOT_YET:
+    if target.release is None or history.status(target.exact_version) is not Status.NOT_YET:
         return []
     update = update_for(question.notes, arrival, target.release, target.platform)
     if update is None:
@@ -138,7 +138,7 @@ def _confidence(question: SourceQuestion, histories: Sequence[NameHistory]) -> C
             return "possible"
         # A name is sometimes in the code a series before it does anything.
         documented = history.first_documented
-        asked = map(version_of, question.targets)
+        asked = (target.exact_version for target in question.targets)
         if documented and any(history.known.first <= version < documented for version in asked):
             return "possible"
     return "sure"
@@ -154,7 +154,7 @@ def _notes_know_better(question: SourceQuestion, history: NameHistory) -> bool:
         return False
     oldest_read = history.releases[0]
     if question.targets:
-        is_too_old = any(version_of(target) < oldest_read for target in question.targets)
+        is_too_old = any(target.exact_version < oldest_read for target in question.targets)
         return is_too_old and not history.is_eventful
     if history.is_eventful or question.asks_of_end:
         return False
@@ -208,7 +208,7 @@ def _end_asked_about(question: SourceQuestion, history: NameHistory) -> Version 
     """When it stopped working, unless the question is about when it came."""
     if not history.working:
         return history.known.removed_in
-    is_too_old = any(version_of(target) < history.known.first for target in question.targets)
+    is_too_old = any(target.exact_version < history.known.first for target in question.targets)
     if is_too_old:
         return None
     asks_only_of_start = Kind.ADDED in question.seeks and question.seeks.isdisjoint(RETIRING_KINDS)

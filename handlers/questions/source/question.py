@@ -5,17 +5,10 @@ from functools import cached_property
 from handlers.model.query import NameLifetime, NameMeaning, TopicQuery
 from handlers.model.question import Context
 from handlers.model.source_topic import SourceTopic
-from handlers.model.target import Target
 from store.model.changes import RETIRING_KINDS, Kind
 from store.model.facts import FactKind, Name
-from store.model.versions import Version
 from store.rules.facts.handling import HANDLED_KINDS, with_handling
 from store.rules.facts.history import NameHistory
-
-
-def version_of(target: Target) -> Version:
-    """A series stands for its latest release."""
-    return (target.release or target).version
 
 
 class SourceQuestion:
@@ -77,7 +70,7 @@ class SourceQuestion:
 
     def is_lacked(self, history: NameHistory) -> bool:
         """Whether an asked version lacks it, which explains nearly any trouble with it."""
-        return any(history.status(version_of(target)).has is False for target in self.targets)
+        return any(history.status(target.exact_version).has is False for target in self.targets)
 
     def is_answered_by(self, history: NameHistory) -> bool:
         """Whether what happened to a name is the sort of thing that is asked about."""

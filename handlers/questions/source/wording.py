@@ -6,7 +6,7 @@ from urllib.parse import quote
 from handlers.model.answer import Block, Link, Note, Span, note, say
 from handlers.model.finding import State
 from handlers.model.target import Target, cluster_targets
-from handlers.questions.source.question import SourceQuestion, version_of
+from handlers.questions.source.question import SourceQuestion
 from handlers.text.comparison import Claim, joint_headline
 from handlers.text.wording import dotted, listed
 from store.model.facts import Fact, FactKind, Lifetime, Name
@@ -96,6 +96,6 @@ def cluster_summary(
     others = [target for target in clusters if target not in question.targets]
     if not others:
         return []
-    others.sort(key=lambda target: State.of_presence(lifetime.has(version_of(target))).rank)
+    others.sort(key=lambda target: State.of_presence(lifetime.has(target.exact_version)).rank)
     claims = [claim(target) for target in others]
     return [say(f"{joint_headline(claims)}.")]

@@ -49,7 +49,7 @@ def assemble(
     maker = _ChangeMaker(product, releases, index, linker, groups)
     changes = [maker.change(key, links) for key, links in groups.items()]
     messages = {key: maker.commit_messages(links) for key, links in groups.items()}
-    search_index = build_index(product, changes, messages)
+    search_index = build_index(changes, messages)
     return ProductNotes(product, releases, changes, lambda: generated, search_index)
 
 

@@ -143,9 +143,7 @@ def test_a_bare_name_is_each_of_the_few_fixes_that_have_it(search):
 def test_a_commit_message_can_hold_the_symptom(library):
     notes = library.products["slurm"]
     change = change_with(notes, "two triggers")
-    index = build_index(
-        notes.product, notes.changes, {change.key: "Logs showed: mutex owner vanished\nBug 12"}
-    )
+    index = build_index(notes.changes, {change.key: "Logs showed: mutex owner vanished\nBug 12"})
     searcher = Searcher(
         [ProductNotes(notes.product, notes.releases, notes.changes, search_index=index)]
     )
