@@ -17,6 +17,7 @@ from store.db.follows import Follows
 from store.db.products import Products
 from store.db.site import Site
 from store.facts import Facts
+from store.held_settings import HeldSettings
 from store.library import Library
 from store.model.product import Product, name_from_title
 
@@ -35,6 +36,7 @@ class Store:
         self.commits = Commits(self.database)
         self.facts = Facts(self.database)
         self.config_references = ConfigReferences(self.facts.rows)
+        self.held_settings = HeldSettings()
         self.advisories = Advisories(self.database)
         self.reload_catalog()
         self._library = Library(self.catalog, self.config_references, {}, {})

@@ -225,12 +225,13 @@ class ApiField(TopicQuery):
 @dataclass(frozen=True, kw_only=True)
 class StagedMove(MoveQuery):
     hop: int | None = None  # only this hop of the way, from 1; -1 is the last
+    settings: tuple[str, ...] = ()  # typed in the question: "SelectType=select/cons_res"
+    attached: str = ""  # the key under which an earlier question's files are held
 
 
 @dataclass(frozen=True, kw_only=True)
 class UpgradePlan(StagedMove):
     filter: Filter = Filter()
-    settings: tuple[str, ...] = ()  # typed in the question: "SelectType=select/cons_res"
 
 
 @dataclass(frozen=True, kw_only=True)

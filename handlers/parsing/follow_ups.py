@@ -126,12 +126,16 @@ def _with_new_ends(last: Move, edit: FollowUp) -> Move:
             start = version
         else:
             end = version
-    return replace(last, start=start, end=end)
+    moved = replace(last, start=start, end=end)
+    is_other_cluster = start is not None and start.cluster and start != last.start
+    if is_other_cluster and isinstance(moved, q.StagedMove):
+        return replace(moved, settings=(), attached="")
+    return moved
 
 
 def _filtered(last: Query, new: Filter) -> Query:
     if isinstance(last, q.Runbook | q.Announcement | q.CheckConfiguration):
-        last = q.UpgradePlan(product=last.product, start=last.start, end=last.end)
+        last = with_ends_of(last, q.UpgradePlan(product=last.product))
     if isinstance(last, q.OpenVulnerabilities) and len(last.asked) == 1:
         last = q.ChangesBetween(product=last.product, start=last.asked[0], end=VersionRef(q.LATEST))
     if isinstance(last, q.FindChange) and new.only:
@@ -179,6 +183,8 @@ def with_ends_of(last: Query, query: Move) -> Move:
     """With a start of its own, it is a new move."""
     if query.start:
         return query
+    if isinstance(last, q.StagedMove) and isinstance(query, q.StagedMove):
+        query = replace(query, settings=query.settings or last.settings, attached=last.attached)
     if isinstance(last, MoveQuery):
         return replace(query, start=last.start, end=query.end or last.end)
     versions = _versions_meant(last)

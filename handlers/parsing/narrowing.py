@@ -39,3 +39,20 @@ def narrowing(query: q.Query, subject: Subject | None, context: Context) -> q.Qu
         if isinstance(query, q.FollowUp) and query.holes:
             return replace(query, item=None)  # the 7 of "CVSS above 7" is no item
     return None
+
+
+def with_daemon_named(query: q.Query, subject: Subject | None, context: Context) -> q.Query:
+    """ "What would stop slurmctld from starting" asks for what is fatal to that daemon alone."""
+    is_about_a_plan = subject is not None and isinstance(subject.query, q.StagedMove)
+    if not (
+        isinstance(query, q.UpgradePlan) or (isinstance(query, q.FollowUp) and is_about_a_plan)
+    ):
+        return query
+    wanted = query.filter
+    if wanted.types != (q.ChangeType.FATAL,) or wanted.only or wanted.without:
+        return query
+    product = context.notes(query).product
+    words = WORD.findall(context.question.text.lower())
+    named = [product.component_meant(word) for word in words]
+    daemons = dict.fromkeys(name for name in named if name and name in product.daemons)
+    return replace(query, filter=replace(wanted, only=tuple(daemons)))

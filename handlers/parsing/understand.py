@@ -7,7 +7,7 @@ from handlers.model.answer import Subject
 from handlers.model.query import ProductQuery
 from handlers.model.question import Context
 from handlers.parsing.follow_ups import in_conversation
-from handlers.parsing.narrowing import narrowing
+from handlers.parsing.narrowing import narrowing, with_daemon_named
 from handlers.parsing.parser import Parser, Reading
 
 
@@ -28,7 +28,7 @@ def understand(context: Context) -> list[Reading]:
     )
     understood = []
     for reading in readings:
-        query = reading.query
+        query = with_daemon_named(reading.query, subject, context)
         if len(readings) == 1 and (edit := narrowing(query, subject, context)):
             query, reading = edit, Reading("follow", reading.score, edit)
         query = in_conversation(query, _with_clusters_that_fit(subject, query, context))

@@ -128,8 +128,16 @@ def change_line(change: Change, upto: Version | None = None) -> Line:
     if paths > 1:
         spans.append(f"{count(paths, 'path')}; ")
     for entry in {entry.release.version: entry for entry in entries}.values():
-        spans += [linked(entry.release.version.label, entry.url), ", "]
+        spans += [linked(arrival_label(change, entry, upto), entry.url), ", "]
     return (*spans[:-1], ")")
+
+
+def arrival_label(change: Change, entry: Entry, upto: Version | None) -> str:
+    """The release that lists it, unless that is beyond `upto` and git knows one that is not."""
+    version = entry.release.version
+    if upto and change.shipped and version.key > upto.key:
+        version = max((first for first in change.shipped.firsts if first <= upto), default=version)
+    return version.label
 
 
 def change_lines(changes: Sequence[Change], upto: Version | None = None) -> Sequence[Line]:

@@ -3,10 +3,10 @@
 They stay here: a question reads only the few that it needs.
 """
 
-from typing import NamedTuple
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import sqlite_utils
 

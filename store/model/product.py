@@ -192,6 +192,16 @@ class Product(CatalogTable):
             name for name, platform in self.platforms.items() if platform.words.search(text.lower())
         ]
 
+    @property
+    def daemons(self) -> set[str]:
+        return {self.api.server, *self.upgrade.parts}
+
+    def component_meant(self, word: str) -> str | None:
+        """Itself, or the one that the glossary gives for it: "dbd" is slurmdbd."""
+        synonyms = [line[0] for line in self.glossary if word.lower() in line]
+        components = {name.lower() for name in self.components}
+        return next((name for name in (word, *synonyms) if name.lower() in components), None)
+
     def platform_title(self, name: str) -> str:
         if name in self.platforms:
             return self.platforms[name].title

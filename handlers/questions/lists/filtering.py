@@ -8,7 +8,6 @@ from operator import attrgetter, countOf
 from handlers.model.query import ChangeType, Filter
 from handlers.text.wording import listed
 from store.model.changes import RETIRING_KINDS, Change, Kind
-from store.model.product import Product
 from store.model.text import count
 from store.rules.notes import ProductNotes
 from store.search.literal import all_naming, all_saying
@@ -108,7 +107,7 @@ def _came_out_within(changes: Iterable[Change], wanted: Filter) -> list[Change]:
 def _about_any(topics: Sequence[str], notes: ProductNotes) -> set[Change]:
     about: set[Change] = set()
     for topic in topics:
-        component = component_meant(topic, notes.product)
+        component = notes.product.component_meant(topic)
         if component:
             about.update(all_naming(notes, [component]))
         else:
@@ -116,13 +115,6 @@ def _about_any(topics: Sequence[str], notes: ProductNotes) -> set[Change]:
         if component == notes.product.api.server:
             about.update(notes.api_changes)
     return about
-
-
-def component_meant(topic: str, product: Product) -> str | None:
-    """Itself, or the one that the glossary gives for it: "dbd" is slurmdbd."""
-    synonyms = [line[0] for line in product.glossary if topic.lower() in line]
-    components = {name.lower() for name in product.components}
-    return next((name for name in (topic, *synonyms) if name.lower() in components), None)
 
 
 def period_phrase(since: datetime.date | None, until: datetime.date | None) -> str:

@@ -8,7 +8,7 @@ from handlers.model.query import Filter, LostChanges
 from handlers.model.question import Context
 from handlers.model.target import release_target
 from handlers.questions.lists.filtering import conditions, counted, filtered
-from handlers.questions.lists.sections import gravest, move_name, move_remarks
+from handlers.questions.lists.sections import gravest, move_name, move_remarks, queries_for
 from handlers.text.caveats import gaps, missing_version, which_start
 from handlers.text.wording import change_lines, release_label
 from store.model.changes import Change
@@ -95,8 +95,9 @@ def loss_blocks(notes: ProductNotes, losses: Losses, shown: int) -> list[Block]:
     def listing(title: str, changes: list[Change]) -> list[Block]:
         if not changes:
             return []
-        lines = change_lines(gravest(changes), losses.start.version)
-        return [Listing(f"{title} ({len(changes):,})", lines, shown)]
+        changes = gravest(changes)
+        lines = change_lines(changes, losses.start.version)
+        return [Listing(f"{title} ({len(changes):,})", lines, shown, queries_for(changes))]
 
     blocks = listing("Lost in the move", losses.certain)
     blocks += listing("Perhaps lost: the notes cannot tell", losses.possible)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from handlers.model.answer import MOST_NUMBERED, Block, Listing, note, say
 from handlers.model.query import FindChange, Query
 from handlers.model.target import Target
-from handlers.text.wording import change_lines, listed
+from handlers.text.wording import change_lines, how_many_to_show, listed
 from store.model.changes import Change, DocumentKind, Kind
 from store.model.versions import Version
 from store.rules.notes import ProductNotes
@@ -51,8 +51,8 @@ def sections(
         if not members:
             continue
         lines = change_lines(members, upto)
-        if shown[title] and len(members) == shown[title] + 1:
-            shown[title] += 1  # "and 1 more" would take as much room
+        if shown[title]:
+            shown[title] = how_many_to_show(len(members), shown[title])
         counted_title = f"{title} ({len(members):,})"
         blocks.append(Listing(counted_title, lines, shown[title], queries_for(members)))
         if title == _FIXES and len(components) > 1 and not is_short:

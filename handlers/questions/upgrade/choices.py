@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from handlers.model.answer import Answer, Block, Listing, Strong, Suggestion, say
+from handlers.model.answer import Answer, Block, Listing, Strong, Subject, Suggestion, say
 from handlers.model.query import Announcement, Runbook, UpgradePlan
 from handlers.model.question import Context
 from handlers.questions.upgrade import overview
@@ -43,14 +43,14 @@ def runbook(query: Runbook, context: Context) -> Answer:
     blocks.append(say(f"The whole runbook, hop by hop, is the file {whole.file.name}."))
     blocks += overview.caveats(request, context)
     answer = replace(whole, headline=f"Runbook for {whole.headline}", blocks=tuple(blocks))
-    return _with_hop_remark(answer, request)
+    return _in_thread(answer, request)
 
 
 def announce(query: Announcement, context: Context) -> Answer:
     request = requested(query, context)
     if isinstance(request, Answer):
         return request
-    answer = _with_hop_remark(announcement(request), request)
+    answer = _in_thread(announcement(request), request)
     if uploads := context.question.uploads:
         return replace(answer, blocks=(*answer.blocks, unused(uploads)))
     return answer
@@ -61,33 +61,32 @@ def _one_product(query: UpgradePlan, context: Context) -> Answer:
     if isinstance(request, Answer):
         return request
     if query.filter:
-        return _with_hop_remark(narrowed_answer(request, query.filter, context), request)
-    whole = plan_answer(request, context)
+        return _in_thread(narrowed_answer(request, query.filter, context), request)
+    whole = _in_thread(plan_answer(request, context), request)
     if query.end or query.hop:
-        return _with_hop_remark(whole, request)
+        return whole
     return _two_ways(request, whole, context)
 
 
-def _with_hop_remark(answer: Answer, request: Request) -> Answer:
-    if not request.hop_remark:
-        return answer
-    return replace(answer, blocks=(say(request.hop_remark), *answer.blocks))
+def _in_thread(answer: Answer, request: Request) -> Answer:
+    """With what a follow-up needs, and a remark if it covers only one hop of an earlier plan."""
+    answer = replace(answer, subject=Subject(request.query))
+    if request.hop_remark:
+        return replace(answer, blocks=(say(request.hop_remark), *answer.blocks))
+    return answer
 
 
 def _whole_cluster(query: UpgradePlan, context: Context) -> Cluster | None:
     """The cluster, if the question is about all that it runs and that is more than one product."""
     if query.end or query.hop or query.filter or query.is_product_named:
         return None
-    start = start_of(query, context)
-    name = None
+    cluster = None
     if query.start and query.start.cluster:
-        name = query.start.cluster
-    elif start:
-        name = start.cluster
-    for cluster in context.clusters:
-        products = {installed.product for installed in cluster.installations}
-        if cluster.name == name and products - {query.product}:
-            return cluster
+        cluster = context.cluster(query.start.cluster)
+    elif start := start_of(query, context):
+        cluster = context.cluster(start.cluster)
+    if cluster and set(cluster.products) - {query.product}:
+        return cluster
     return None
 
 
@@ -107,8 +106,10 @@ def _every_product(cluster: Cluster, query: UpgradePlan, context: Context) -> An
     request = requested(query, context)
     if isinstance(request, Answer):
         return replace(answer, blocks=(*answer.blocks, say(f"{request.headline}.")))
-    whole = plan_answer(request, context)
-    blocks = (*answer.blocks, *_staying(request.plan), say(Strong(whole.headline)), *whole.blocks)
+    plan = request.plan
+    whole = _in_thread(plan_answer(request, context), request)
+    small = smallest_safe_update(plan.notes, plan.start, plan.platform)
+    blocks = (*answer.blocks, *_staying(plan, small), say(Strong(whole.headline)), *whole.blocks)
     return replace(
         whole,
         headline=answer.headline,
@@ -136,7 +137,7 @@ def _two_ways(request: Request, whole: Answer, context: Context) -> Answer:
         small_plan = Suggestion(f"Plan {small.version}", f"upgrade {who} to {small.version}")
         suggestions = (small_plan, *suggestions)
     blocks = (
-        *_staying(plan),
+        *_staying(plan, small),
         *_closing_all(plan, context),
         say(Strong(whole.headline)),
         *whole.blocks,
@@ -146,8 +147,7 @@ def _two_ways(request: Request, whole: Answer, context: Context) -> Answer:
     )
 
 
-def _staying(plan: Plan) -> list[Block]:
-    small = smallest_safe_update(plan.notes, plan.start, plan.platform)
+def _staying(plan: Plan, small: Release | None) -> list[Block]:
     if plan.notes.product.linear or small == plan.target:
         return []
     outlook = "no newer release."

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from handlers.model.answer import MOST_NUMBERED, Code, Line, Link, Listing, Span
 from handlers.model.query import Filter, FindChange, NameLifetime, Query, UpgradePlan, VersionRef
 from handlers.questions.upgrade.request import Request
 from handlers.text.setting_effects import effect_line
-from handlers.text.wording import Lines, entry_words, listed
+from handlers.text.wording import Lines, arrival_label, entry_words, linked, listed
 from store.model.changes import Change, Kind
 from store.model.conditions import parse_condition
 from store.model.config_rules import Effect, Rule
 from store.model.facts import FactKind
+from store.model.versions import Version
 from store.rules.upgrade.concerns import (
     Concern,
     Consequence,
@@ -56,13 +58,19 @@ def concern_listing(
     title: str, concerns: Sequence[Concern], request: Request, shown: int
 ) -> Listing:
     opens = [_query_for(concern, request) for concern in concerns[:MOST_NUMBERED]]
-    return Listing(f"{title} ({len(concerns):,})", Lines(concerns, concern_line), shown, opens)
+    lines = concern_lines(concerns, request.plan.target.version)
+    return Listing(f"{title} ({len(concerns):,})", lines, shown, opens)
 
 
-def concern_line(concern: Concern) -> Line:
+def concern_lines(concerns: Sequence[Concern], upto: Version) -> Sequence[Line]:
+    return Lines(concerns, lambda concern: concern_line(concern, upto))
+
+
+def concern_line(concern: Concern, upto: Version | None = None) -> Line:
+    """`upto` is where the move ends."""
     evidence, change = concern.evidence, concern.change
     if change and (evidence is None or isinstance(evidence, RemovedNames)):
-        return (entry_words(best_entry(change)), " (", _release_link(change), ")")
+        return (entry_words(best_entry(change)), " (", _release_link(change, upto), ")")
     assert evidence
     line = _evidence_line(evidence)
     if change and (url := best_entry(change).url):
@@ -107,13 +115,11 @@ def names_line(removed: RemovedNames) -> Line:
     return tuple(spans[:-1])
 
 
-def _release_link(change: Change) -> Span:
+def _release_link(change: Change, upto: Version | None) -> Span:
     entry = best_entry(change)
     if change.first_entry.release.version.series < entry.release.version.series:
         entry = change.first_entry  # a summary also lists what came late in the series before
-    if entry.url:
-        return Link(entry.release.version.label, entry.url)
-    return entry.release.version.label
+    return linked(arrival_label(change, entry, upto), entry.url)
 
 
 def _evidence_line(evidence: Evidence) -> Line:
@@ -237,7 +243,9 @@ def _query_for(concern: Concern, request: Request) -> Query:
     end = VersionRef(plan.target.version.label, platform=plan.platform)
     if request.start.cluster:
         start = VersionRef(cluster=request.start.cluster)
-    return UpgradePlan(product=product, start=start, end=end, filter=Filter(only=(topic,)))
+    asked = request.query
+    narrowed = UpgradePlan(product=product, start=start, end=end, filter=Filter(only=(topic,)))
+    return replace(narrowed, settings=asked.settings, attached=asked.attached)
 
 
 def _lifetime_of(setting: str, product: str) -> Query:

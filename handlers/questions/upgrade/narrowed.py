@@ -8,7 +8,6 @@ from handlers.model.query import ChangeType, Filter
 from handlers.model.question import Context
 from handlers.questions.lists.filtering import (
     NOUNS,
-    component_meant,
     conditions,
     filtered,
     of_any_type,
@@ -64,7 +63,7 @@ def narrowed_answer(request: Request, wanted: Filter, context: Context) -> Answe
     return Answer(
         "upgrade",
         f"{request.way}: {_counted(len(kept), wanted)}",
-        (*blocks, *overview.caveats(request, context)),
+        (*blocks, *overview.about_settings(request), *overview.caveats(request, context)),
         matches=tuple(concern.change for concern in kept[:10] if concern.change),
         repeatable=not context.question.uploads,
         findings=(overview.finding(request),),
@@ -128,8 +127,8 @@ def _unplaced_stoppers(
 
     Narrowing to one daemon must not hide it.
     """
-    daemons = {product.api.server, *product.upgrade.parts}
-    if not any(component_meant(topic, product) in daemons for topic in wanted.only):
+    daemons = product.daemons
+    if not any(product.component_meant(topic) in daemons for topic in wanted.only):
         return []
     return [
         concern.change
@@ -175,13 +174,13 @@ def _evidence_passes(item: Concern, wanted: Filter, product: Product) -> bool:
     text = line_text(concern_line(item)).lower()
 
     def is_about(topic: str) -> bool:
-        if component := component_meant(topic, product):
+        if component := product.component_meant(topic):
             words = {word.strip(".,:;()") for word in text.split()}
             return component.lower() in item.parts | words
         return all(word in text for word in topic.lower().split())
 
     # A setting that two daemons read still matters when one of them is left out.
-    unwanted = {(component_meant(topic, product) or topic).lower() for topic in wanted.without}
+    unwanted = {(product.component_meant(topic) or topic).lower() for topic in wanted.without}
     is_shared = not item.parts.isdisjoint(unwanted) and bool(item.parts - unwanted)
     if any(map(is_about, wanted.without)) and not is_shared:
         return False

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 
 from handlers.model.answer import Block, Code, Line, Listing, Strong, note, say
 from handlers.model.finding import Finding, State
@@ -10,7 +9,7 @@ from handlers.model.query import Filter
 from handlers.model.question import Context
 from handlers.questions.lists.losses import loss_blocks, losses_of
 from handlers.questions.lists.regressions import regression_lines
-from handlers.questions.lists.sections import assumptions
+from handlers.questions.lists.sections import assumptions, queries_for
 from handlers.questions.upgrade.compatibility import no_rule_for_skipping, window_of
 from handlers.questions.upgrade.request import Request, support_ends, versions_on
 from handlers.text.caveats import gaps, staleness
@@ -108,23 +107,26 @@ def _way_there(plan: Plan) -> Iterator[Block]:
         yield note(f"{window_of(notes, plan.target.version) or no_rule_for_skipping(notes)}.")
 
 
-def drawbacks(plan: Plan, today: date) -> Iterator[Block]:
+def drawbacks(plan: Plan, context: Context) -> Iterator[Block]:
     """Reasons to choose another target."""
     notes, target = plan.notes, plan.target
     if target.version.is_prerelease:
         warning = Strong(f"{target.version} is a pre-release.")
         yield say(warning, " It is for test machines, and may lose state.")
+    yield from support_ends(notes, context, plan.start, target)
     if remedy := remedy_for_all(notes, target.version, plan.platform):
         lacks = f"{target.version} lacks {security_fixes(_open_on_target(plan))}."
-        yield say(Strong(lacks), " ", remedy_sentences(notes, remedy, today))
+        yield say(Strong(lacks), " ", remedy_sentences(notes, remedy, context.now.date()))
     losses = losses_of(notes, plan.move, plan.start, target, plan.platform, Filter())
     # What was merely not found there decides nothing, so it comes last of all.
     yield from loss_blocks(notes, replace(losses, not_found=[]), shown=2)
     if warnings := _warnings(plan):
-        yield counted_listing("Notices from upstream", change_lines(warnings, target.version), 3)
+        lines = change_lines(warnings, target.version)
+        yield _counted_listing("Notices from upstream", warnings, lines, 3)
     if plan.new_regressions:
         lines = regression_lines(notes, plan.new_regressions, target, plan.platform)
-        yield counted_listing(f"Known regressions that {target.version} brings", lines, 2)
+        title = f"Known regressions that {target.version} brings"
+        yield _counted_listing(title, plan.new_regressions, lines, 2)
 
 
 def background(plan: Plan) -> Iterator[Block]:
@@ -132,38 +134,48 @@ def background(plan: Plan) -> Iterator[Block]:
     target = plan.target
     if plan.security:
         lines = change_lines(plan.security, target.version)
-        yield counted_listing("Security fixes gained", lines, 1)
+        yield _counted_listing("Security fixes gained", plan.security, lines, 1)
     if routine := list(filter(plan.notes.notices.is_routine, plan.notices)):
         lines = change_lines(routine, target.version)
-        yield counted_listing("Notices that every release carries", lines, 0)
-    if old := [fix for fix in plan.regressions if fix not in plan.new_regressions]:
+        yield _counted_listing("Notices that every release carries", routine, lines, 0)
+    new = set(plan.new_regressions)
+    if old := [fix for fix in plan.regressions if fix not in new]:
         title = f"Known regressions that you have now, still open in {target.version}"
-        yield counted_listing(title, regression_lines(plan.notes, old, target, plan.platform), 0)
+        lines = regression_lines(plan.notes, old, target, plan.platform)
+        yield _counted_listing(title, old, lines, 0)
     if plan.move.not_found:
         title = f"Not found in {target.version.series_label}, and often not needed there"
-        yield counted_listing(title, change_lines(plan.move.not_found, plan.start.version), 0)
+        lines = change_lines(plan.move.not_found, plan.start.version)
+        yield _counted_listing(title, plan.move.not_found, lines, 0)
 
 
 def _warnings(plan: Plan) -> list[Change]:
     return [notice for notice in plan.notices if not plan.notes.notices.is_routine(notice)]
 
 
-def the_rest(plan: Plan) -> Iterator[Block]:
-    if unlisted := sum(hop.unlisted for hop in plan.hops):
-        ends = f"{plan.start.version} and {plan.target.version}"
-        question = f"what changed between {plan.notes.product.name} {ends}"
-        rest = count(unlisted, "fix or small change", "fixes and small changes")
-        yield say(f"The rest is {rest}. To see them, ask ", Code(question), ".")
+def the_rest(plan: Plan) -> Line:
+    unlisted = sum(hop.unlisted for hop in plan.hops)
+    if not unlisted:
+        return ()
+    rest = count(unlisted, "fix or small change", "fixes and small changes")
+    return (f"The rest is {rest}: ask ", question_for_all(plan), ".")
 
 
-def counted_listing(title: str, lines: Sequence[Line], shown: int) -> Listing:
+def question_for_all(plan: Plan) -> Code:
+    ends = f"{plan.start.version} and {plan.target.version}"
+    return Code(f"what changed between {plan.notes.product.name} {ends}")
+
+
+def _counted_listing(
+    title: str, changes: Sequence[Change], lines: Sequence[Line], shown: int
+) -> Listing:
     """One that shows nothing is left to the runbook and to those who ask for more."""
-    return Listing(f"{title} ({len(lines):,})", lines, shown, is_counted_elsewhere=True)
+    opens = queries_for(changes)
+    return Listing(f"{title} ({len(lines):,})", lines, shown, opens, is_counted_elsewhere=True)
 
 
 def caveats(request: Request, context: Context) -> Iterator[Block]:
     plan = request.plan
-    yield from support_ends(plan.notes, context, plan.start, plan.target)
     start = request.start
     running = versions_on(start.cluster, plan.notes, context)
     if others := listed(target.label for target in running if target.version != start.version):
@@ -171,26 +183,25 @@ def caveats(request: Request, context: Context) -> Iterator[Block]:
             f"{start.cluster} also runs {others}. "
             "I planned from its oldest, so skip what is already done."
         )
-    yield from _about_settings(request)
     yield from gaps(plan.notes, plan.start.version, plan.target.version)
     is_source_missing = any(hop.changes_series and not hop.is_source_known for hop in plan.hops)
     if is_source_missing and plan.witnesses.reference.releases:
         yield _source_not_read(plan)
     if request.is_end_chosen:
         yield from staleness(context, plan.notes)
-    yield from assumptions(request.start, request.end)
+    yield from assumptions(request.start)  # the headline names the release that the end stands for
 
 
-def _about_settings(request: Request) -> Iterator[Block]:
+def about_settings(request: Request) -> Iterator[Block]:
+    """Which settings were judged, and how far. It belongs beside what stops a daemon."""
     plan, reference = request.plan, request.plan.witnesses.reference
     if not plan.files:
-        if reference.releases:
+        if reference.releases and not request.refusals:
             yield _how_to_send_settings(request.start.cluster, reference.config.files[0])
         return
     if request.are_stored_settings_unused:
         yield say(
-            "I judged the settings that came with this question, "
-            f"not those stored for {request.start.cluster}."
+            f"I judged the settings that you sent, not those stored for {request.start.cluster}."
         )
     if unjudged := [hop.end.version for hop in plan.hops[:-1] if hop.check is None]:
         yield say(f"I could not check your settings against {listed(unjudged, 'or')}, on the way.")

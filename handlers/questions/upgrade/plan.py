@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from handlers.model.answer import Answer, Block, Link, Suggestion, Table, note
+from handlers.model.answer import Answer, Block, Suggestion, Table, say
 from handlers.model.query import Announcement, VersionRef
 from handlers.model.question import Context
 from handlers.questions.upgrade import overview
@@ -32,12 +32,11 @@ def plan_answer(request: Request, context: Context) -> Answer:
     blocks = (
         *overview.opening(request),
         *stoppers(request),
-        *overview.drawbacks(plan, context.now.date()),
+        *overview.drawbacks(plan, context),
         *_hops(request),
         *overview.background(plan),
-        *overview.the_rest(plan),
+        *_where_the_rest_is(plan),
         *overview.caveats(request, context),
-        *_guide(plan),
     )
     return Answer(
         "upgrade",
@@ -46,7 +45,7 @@ def plan_answer(request: Request, context: Context) -> Answer:
         matches=_explanations(plan),
         suggestions=_suggestions(request),
         file=runbook_file(request, context),
-        # Attached files are not kept, so a button could not ask again.
+        # A button would ask again without the files.
         repeatable=not context.question.uploads,
         findings=(overview.finding(request),),
     )
@@ -63,6 +62,7 @@ def stoppers(request: Request) -> Iterator[Block]:
     elif others:
         title = "What could stop a daemon from starting"
         yield concern_listing(title, others, request, _MOST_STOPPERS)
+    yield from overview.about_settings(request)
 
 
 def _hops(request: Request) -> Iterator[Block]:
@@ -88,12 +88,12 @@ def _row(hop: Hop) -> tuple[str, ...]:
     return (f"{hop.start.version} → {hop.end.version}", *map(str, counts))
 
 
-def _guide(plan: Plan) -> Iterator[Block]:
-    product = plan.notes.product
-    if product.upgrade.guide:
-        guide = Link(f"{product.title}'s upgrade guide", product.upgrade.guide)
-        runbook = "The runbook, this plan's file, has each hop's lists and steps."
-        yield note(f"{runbook} See also ", guide, ".")
+def _where_the_rest_is(plan: Plan) -> Iterator[Block]:
+    line = overview.the_rest(plan)
+    if plan.notes.product.upgrade.steps:
+        line = ("The runbook, this plan's file, has the whole lists and the steps. ", *line)
+    if line:
+        yield say(*line)
 
 
 def _explanations(plan: Plan) -> tuple[Change, ...]:

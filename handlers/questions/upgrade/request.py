@@ -1,21 +1,24 @@
 """From a question to the plan that it asks about, or to the reason why there is none."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from handlers.model.answer import Answer, Block, Line, say
+from handlers.model.answer import Answer, Block, Line, Strong, say
 from handlers.model.finding import State
 from handlers.model.query import Announcement, Rollback, Runbook, UpgradePlan, VersionRef
 from handlers.model.question import Context
 from handlers.model.target import Target, cluster_targets, release_target
-from handlers.questions.configuration import given_settings
 from handlers.questions.upgrade.compatibility import rollback
 from handlers.text.caveats import missing_version, staleness, which_start
+from handlers.text.config_files import read_files
 from handlers.text.wording import dated, support_phrase
 from store.library import Library
 from store.model.configuration import ConfigFile
 from store.model.errors import RelbotError
 from store.model.releases import Release
 from store.model.text import count
+from store.rules.configuration.parser import inline_settings
+from store.rules.configuration.reference import Reference
 from store.rules.notes import ProductNotes
 from store.rules.upgrade.plan import Hop, Plan, Witnesses, plan_upgrade
 from store.store import Store
@@ -27,14 +30,19 @@ _WORDINGS = {
     Runbook: "write the runbook for {start} to {end}",
     Announcement: "write the announcement for {start} to {end}",
 }
+_NO_LONGER_HELD = (
+    Strong("I no longer have the files that were attached,"),
+    " so this does not judge them. Attach them again.",
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    query: PlanQuery  # as a follow-up is to take it up
     start: Target
     end: Target
     plan: Plan
-    refusals: list[Line]  # one for each attached file that could not be read
+    refusals: list[Line]  # one for each attached file that is not judged
     is_end_chosen: bool  # as the latest release, or the latest of a series
     are_stored_settings_unused: bool  # because the question brought its own
     hop_remark: str = ""  # where the plan is for one hop of a longer way
@@ -85,13 +93,12 @@ def requested(query: PlanQuery, context: Context) -> Request | Answer:
         return _unreleased(notes, end, platform)
 
     witnesses = witnesses_of(notes, context.store, context.library)
-    given = given_settings(getattr(query, "settings", ()), witnesses.reference, context)
-    stored: list[ConfigFile] = []
-    if witnesses.reference.config.files and not isinstance(query, Announcement):
-        for cluster in context.clusters:
-            if cluster.name == start.cluster:
-                stored += cluster.configs
-    plan = plan_upgrade(witnesses, start.release, end.release, platform, given.files or stored)
+    query, given, refusals = _with_given_settings(query, witnesses.reference, context)
+    stored: Sequence[ConfigFile] = ()
+    cluster = context.cluster(start.cluster)
+    if cluster and witnesses.reference.config.files and not isinstance(query, Announcement):
+        stored = cluster.configs
+    plan = plan_upgrade(witnesses, start.release, end.release, platform, given or stored)
     hop_remark = ""
     if query.hop:
         hop = _hop_numbered(query.hop, plan)
@@ -102,16 +109,40 @@ def requested(query: PlanQuery, context: Context) -> Request | Answer:
         if hop.start != start.release:
             start = release_target(notes, hop.start, platform)
         end = release_target(notes, hop.end, platform)
-        plan = plan_upgrade(witnesses, hop.start, hop.end, platform, given.files or stored)
+        plan = plan_upgrade(witnesses, hop.start, hop.end, platform, given or stored)
     return Request(
+        query,
         start,
         end,
         plan,
-        given.refusals,
+        refusals,
         is_end_chosen=end.is_series or end.release == newest,
-        are_stored_settings_unused=bool(given.files and stored),
+        are_stored_settings_unused=bool(given and stored),
         hop_remark=hop_remark,
     )
+
+
+def _with_given_settings(
+    query: PlanQuery, reference: Reference, context: Context
+) -> tuple[PlanQuery, list[ConfigFile], list[Line]]:
+    """Those that are typed, with the files of this question or else of an earlier one.
+
+    The lines say which files are not among them.
+    """
+    if isinstance(query, Announcement):
+        return query, [], []
+    held_settings = context.store.held_settings
+    attached = read_files(context.question.uploads, reference)
+    files, refusals = attached.files, attached.refusals
+    if files:
+        query = replace(query, attached=held_settings.hold(files, context.now))
+    elif query.attached:
+        files = list(held_settings.get(query.attached, context.now))
+        if not files:
+            refusals = [*refusals, _NO_LONGER_HELD]
+    if typed := inline_settings("\n".join(query.settings), reference.product):
+        files = [*files, typed]
+    return query, files, refusals
 
 
 def _hop_numbered(number: int, plan: Plan) -> Hop:
@@ -124,8 +155,9 @@ def _hop_numbered(number: int, plan: Plan) -> Hop:
 
 
 def versions_on(cluster_name: str, notes: ProductNotes, context: Context) -> list[Target]:
-    clusters = [cluster for cluster in context.clusters if cluster.name == cluster_name]
-    return cluster_targets(notes, clusters)
+    if cluster := context.cluster(cluster_name):
+        return cluster_targets(notes, [cluster])
+    return []
 
 
 def _goes_back(start: Target, end: Target, notes: ProductNotes, context: Context) -> bool:
@@ -137,14 +169,14 @@ def _goes_back(start: Target, end: Target, notes: ProductNotes, context: Context
 
 
 def support_ends(notes: ProductNotes, context: Context, *releases: Release) -> list[Block]:
-    sentences = []
+    ends = {}
     for release in releases:
         if last_day := notes.releases.support_end(release.version.series):
-            when = support_phrase(last_day, context.now.date())
-            sentences.append(f"Support for {release.version.series_label} {when}.")
-    if not sentences:
+            ends[release.version.series_label] = support_phrase(last_day, context.now.date())
+    if not ends:
         return []
-    return [say(" ".join(dict.fromkeys(sentences)))]
+    clauses = ", and ".join(f"for {series} {when}" for series, when in ends.items())
+    return [say(f"Support {clauses}.")]
 
 
 def _unreleased(notes: ProductNotes, end: Target, platform: str | None) -> Answer:

@@ -1,11 +1,12 @@
 """The plan as one file, fit to be the change ticket."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from handlers.model.answer import Block, Code, File, Line, Link, Listing, say
 from handlers.model.question import Context
 from handlers.questions.upgrade import overview
-from handlers.questions.upgrade.lines import TITLES, code_list, concern_line, with_code
+from handlers.questions.upgrade.lines import TITLES, code_list, concern_lines, with_code
 from handlers.questions.upgrade.request import Request
 from handlers.text.configuration import named_settings
 from handlers.text.plain import markdown_blocks, markdown_line
@@ -16,6 +17,8 @@ from store.rules.upgrade.concerns import Concern, Consequence
 from store.rules.upgrade.plan import Hop, Plan
 
 _BEFORE_A_HOP = (Consequence.STOPS, Consequence.NEEDS_ACTION)
+# Nobody reads more of an appendix, and a ticket system may refuse a file of megabytes.
+_LONGEST_LIST = 250
 
 
 def runbook_file(request: Request, context: Context) -> File:
@@ -58,6 +61,7 @@ def _summary(request: Request, context: Context) -> Iterator[str]:
             "Date of the work: TO BE FILLED IN. Carried out by: TO BE FILLED IN."
         ),
         *overview.opening(request),
+        *overview.about_settings(request),
         *overview.caveats(request, context),
     ]
     if not plan.has_path and product.upgrade.windows:
@@ -67,9 +71,7 @@ def _summary(request: Request, context: Context) -> Iterator[str]:
         guide = Link(f"{product.title}'s upgrade guide", product.upgrade.guide)
         advice = "Adapt the paths, accounts and database name to your site."
         blocks.append(say("The steps follow ", guide, f". {advice}"))
-    yield from markdown_blocks(
-        [*blocks, *overview.drawbacks(plan, context.now.date())], heading_level=3
-    )
+    yield from markdown_blocks([*blocks, *overview.drawbacks(plan, context)], heading_level=3)
 
 
 def _hop(hop: Hop, plan: Plan) -> Iterator[str]:
@@ -80,20 +82,21 @@ def _hop(hop: Hop, plan: Plan) -> Iterator[str]:
             "The old version may refuse them."
         )
     for consequence in _BEFORE_A_HOP:
-        lines = [concern_line(concern) for concern in hop.having(consequence)]
+        lines = concern_lines(hop.having(consequence), hop.end.version)
         yield from _checklist(3, TITLES[consequence], lines)
     if for_users := hop.having(Consequence.USERS_NOTICE):
-        listing = _listing(TITLES[Consequence.USERS_NOTICE], for_users)
+        listing = _listing(TITLES[Consequence.USERS_NOTICE], for_users, hop)
         yield from markdown_blocks([listing], heading_level=3)
-    yield from _checklist(3, "Steps", instructions(upgrade.steps, hop.start, hop.end))
+    steps = instructions(upgrade.steps, hop.start, hop.end)
+    yield from _checklist(3, "Steps", steps, is_ordered=True)
     yield from _checklist(3, "Checks", instructions(upgrade.checks, hop.start, hop.end))
     rollback = upgrade.rollback_in_series
     if hop.changes_series:
         rollback = upgrade.rollback
     if rollback:
         lines = instructions(rollback, hop.start, hop.end)
-        steps = Listing("Rollback", lines, numbers=range(1, len(lines) + 1))
-        yield from markdown_blocks([steps], heading_level=3)
+        way_back = Listing("Rollback", lines, numbers=range(1, len(lines) + 1))
+        yield from markdown_blocks([way_back], heading_level=3)
     if hop is not plan.hops[-1]:
         lines = instructions(upgrade.between_hops, hop.start, hop.end)
         yield from _checklist(3, "Before the next hop", lines)
@@ -101,26 +104,35 @@ def _hop(hop: Hop, plan: Plan) -> Iterator[str]:
 
 def _appendix(plan: Plan, context: Context) -> Iterator[Block]:
     for hop in plan.hops:
-        to_end = f"To {hop.end.version}"
-        if for_scripts := hop.having(Consequence.SCRIPTS):
-            yield _listing(f"{to_end}: {TITLES[Consequence.SCRIPTS].lower()}", for_scripts)
-        if hop.smaller_risks:
-            yield _listing(f"{to_end}: smaller changes that may break something", hop.smaller_risks)
+        for title, concerns in (
+            (TITLES[Consequence.SCRIPTS].lower(), hop.having(Consequence.SCRIPTS)),
+            ("smaller changes that may break something", hop.smaller_risks),
+        ):
+            yield from _cut_short(_listing(f"To {hop.end.version}: {title}", concerns, hop), plan)
     yield from _from_the_source(plan, context)
-    yield from _for_what_you_use(plan)
+    yield from _cut_short(_for_what_you_use(plan), plan)
     yield from overview.background(plan)
-    yield from overview.the_rest(plan)
+    if rest := overview.the_rest(plan):
+        yield say(*rest)
 
 
-def _for_what_you_use(plan: Plan) -> Iterator[Block]:
-    if not plan.files:
-        return
+def _cut_short(listing: Listing, plan: Plan) -> Iterator[Block]:
+    if listing.length:
+        yield replace(listing, items=listing.items[:_LONGEST_LIST])
+    if listing.length > _LONGEST_LIST:
+        others = f"The other {listing.length - _LONGEST_LIST:,} are among the changes that "
+        yield say(others, overview.question_for_all(plan), " lists.")
+
+
+def _for_what_you_use(plan: Plan) -> Listing:
     reference = plan.witnesses.reference
-    candidates = may_mention(Settings(plan.files, reference), plan.notes)
-    gained = filter(candidates.__contains__, reversed(plan.move.gained))
-    if named := named_settings(plan.files, reference, gained):
-        lines = [found.line for found in named]
-        yield Listing(f"Fixes and changes for what you use ({len(named):,})", lines)
+    named = []
+    if plan.files:
+        candidates = may_mention(Settings(plan.files, reference), plan.notes)
+        gained = filter(candidates.__contains__, reversed(plan.move.gained))
+        named = named_settings(plan.files, reference, gained)
+    lines = [found.line for found in named]
+    return Listing(f"Fixes and changes for what you use ({len(lines):,})", lines)
 
 
 def _from_the_source(plan: Plan, context: Context) -> Iterator[Block]:
@@ -143,14 +155,22 @@ def _from_the_source(plan: Plan, context: Context) -> Iterator[Block]:
         yield Listing("The C API, for plugins and tools of your own", c_api)
 
 
-def _listing(title: str, concerns: Sequence[Concern]) -> Listing:
-    return Listing(f"{title} ({len(concerns):,})", [concern_line(concern) for concern in concerns])
+def _listing(title: str, concerns: Sequence[Concern], hop: Hop) -> Listing:
+    return Listing(f"{title} ({len(concerns):,})", concern_lines(concerns, hop.end.version))
 
 
-def _checklist(level: int, title: str, lines: Sequence[Line]) -> Iterator[str]:
-    if lines:
+def _checklist(
+    level: int, title: str, lines: Sequence[Line], *, is_ordered: bool = False
+) -> Iterator[str]:
+    items = []
+    for number, line in enumerate(lines, 1):
+        mark = "-"
+        if is_ordered:
+            mark = f"{number}."
+        items.append(f"{mark} [ ] {markdown_line(line)}")
+    if items:
         yield _heading(level, title)
-        yield "\n".join(f"- [ ] {markdown_line(line)}" for line in lines)
+        yield "\n".join(items)
 
 
 def _heading(level: int, title: str) -> str:

@@ -115,7 +115,7 @@ def _unit_changes(diff: SourceDiff) -> Iterator[Concern]:
         if account:
             consequence, weight = Consequence.STOPS, 10.5
         elif any(fact.name.name in _STARTING_UNIT_KEYS for fact in facts):
-            weight = 8
+            weight = 9.5
         yield Concern(consequence, weight, evidence, parts=frozenset([unit.partition(".")[0]]))
 
 

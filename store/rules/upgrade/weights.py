@@ -121,8 +121,7 @@ def _consequence(
         return Consequence.SCRIPTS
     if is_for_users:
         return Consequence.USERS_NOTICE
-    daemons = {product.api.server, *product.upgrade.parts}
-    if section or words & daemons or not topics.users or change.kind in BREAKING_KINDS:
+    if section or words & product.daemons or not topics.users or change.kind in BREAKING_KINDS:
         return Consequence.NEEDS_ACTION
     return Consequence.USERS_NOTICE
 

@@ -27,6 +27,7 @@ async def in_thread(slack, text, thread="5.0"):
     ("first", "second"),
     [
         pytest.param(PLAN, PLAN, id="the same question"),
+        pytest.param(PLAN, "make a change ticket", id="a plan's runbook"),
         pytest.param(TWO_VERSIONS, "only critical", id="a filter, which the file ignores"),
     ],
 )

@@ -211,13 +211,27 @@ def test_a_plan_can_be_narrowed_to_what_stops_one_daemon(sample_store):
     plan = ask(sample_store, "upgrade 23.02.8 to 23.11.11")
     assert "AllowedKmemSpace" in as_text(plan)
     fatal = follow(sample_store, plan, "which of those stop slurmctld from starting")
-    assert listing(fatal, "Will not start") == listing(plan, "What could stop")
+    assert "could stop slurmctld from starting" in fatal.headline
     assert "Needs action" not in as_text(fatal)
-    narrowed = follow(sample_store, fatal, "only the slurmctld ones")
-    assert "could stop slurmctld from starting" in narrowed.headline
-    assert "select/cons_res" in as_text(narrowed)
-    assert "AllowedKmemSpace" in as_text(narrowed)  # the controller reads cgroup.conf too
+    assert "select/cons_res" in as_text(fatal)
+    assert "AllowedKmemSpace" in as_text(fatal)  # the controller reads cgroup.conf too
     assert "select/cons_res" not in as_text(follow(sample_store, fatal, "only the slurmdbd ones"))
+    any_daemon = follow(sample_store, plan, "just the fatal ones")
+    assert listing(any_daemon, "Will not start") == listing(plan, "What could stop")
+
+
+@pytest.mark.parametrize(
+    ("question", "daemon"),
+    [
+        ("which of those would stop the controller from starting", "slurmctld"),
+        ("which of those stop slurmdbd from starting", "slurmdbd"),
+        ("what could stop slurmd starting after 23.02.8 to 23.11.11", "slurmd"),
+        ("which of these would stop the daemons starting", "a daemon"),
+    ],
+)
+def test_the_daemon_that_would_not_start_is_the_one_that_is_named(sample_store, question, daemon):
+    plan = ask(sample_store, "upgrade 23.02.8 to 23.11.11")
+    assert f"could stop {daemon} from starting" in follow(sample_store, plan, question).headline
 
 
 def test_narrowing_to_a_daemon_keeps_a_fatal_note_that_names_none(store):
