@@ -116,7 +116,7 @@ class Classifier:
             prior["api_field"] = _NEVER
         return prior
 
-    def labels(self, kind: str) -> Labels:
+    def labels(self, kind: str, *, has_clusters: bool) -> Labels:
         roles, filter_words = {}, {}
         for place, token in enumerate(self.marked.tokens):
             if token.is_version:
@@ -130,7 +130,7 @@ class Classifier:
         if kind == "mixed":
             of_parts = [place for place, role in roles.items() if role in PARTS]
             roles |= parts_by_order(self._features.words, of_parts)
-        is_ours = self._models["ours"].best(self._question) == "yes"
+        is_ours = has_clusters and self._models["ours"].best(self._question) == "yes"
         seeks = self._models["seeks"].best(self._question) if kind == "change" else ""
         return Labels(kind, roles, filter_words, is_ours, seeks)
 

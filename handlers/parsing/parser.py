@@ -68,10 +68,14 @@ class Parser:
 
     def as_search(self, text: str) -> Query:
         classifier = self._classifier(tidy(text), "")
-        return self.query_of(classifier.marked, classifier.labels("change"))
+        return self._query(classifier, "change")
 
     def query_of(self, marked: Marked, labels: Labels) -> Query:
         return QueryBuilder(marked, labels, self._library, self._clusters, self._today).build()
+
+    def _query(self, classifier: Classifier, kind: str) -> Query:
+        labels = classifier.labels(kind, has_clusters=bool(self._clusters))
+        return self.query_of(classifier.marked, labels)
 
     def _two_questions(self, whole: Classifier) -> list[Reading]:
         """Empty unless each half is a question of its own."""
@@ -128,7 +132,7 @@ class Parser:
         source = self._source_topic(classifier.marked)
         scores = classifier.kinds(in_conversation=in_conversation, source=source)
         best = next(iter(scores))
-        queries = [self.query_of(classifier.marked, classifier.labels(kind)) for kind in scores]
+        queries = [self._query(classifier, kind) for kind in scores]
         query, *others = (_with_source(query, source) for query in queries)
         return Reading(best, scores[best], query, next(iter(others), None))
 

@@ -20,7 +20,7 @@ def is_refused(name: Name, text: str, *, asks_for_fix: bool) -> bool:
     spelling = re.escape(name.name)
     if name.kind in C_KINDS and re.search(rf"(?:error|warning): .*['‘`]{spelling}['’]", text):
         return True
-    is_in_an_error = re.search(rf"\w: [^.?]*{spelling}", text, re.I)
+    is_in_an_error = ": " in text and re.search(rf"\w: [^.?]*{spelling}", text, re.I)
     if asks_for_fix and not is_in_an_error:
         return False
     words = words_of(text)

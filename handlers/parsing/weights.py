@@ -27,17 +27,20 @@ class Model:
 
     def scores(self, ids: Ints, prior: Mapping[str, float] | None = None) -> dict[str, float]:
         """The best label first."""
-        known = known_places(self.features, ids)
-        values = feature_values(self.features[known], self.rarities[known])
-        sums = UNIT * (values @ self.weights.take(known, axis=0) + self.biases)
-        scores = dict(zip(self.labels, sums.tolist(), strict=True))
+        scores = dict(zip(self.labels, (UNIT * self._sums(ids)).tolist(), strict=True))
         for label, addition in (prior or {}).items():
             if label in scores:
                 scores[label] += addition
         return {label: scores[label] for label in sorted(scores, key=scores.__getitem__)[::-1]}
 
     def best(self, ids: Ints) -> str:
-        return next(iter(self.scores(ids)))
+        return self.labels[self._sums(ids).argmax()]
+
+    def _sums(self, ids: Ints) -> Floats:
+        known = known_places(self.features, ids)
+        values = feature_values(self.features.take(known), self.rarities.take(known))
+        sums: Floats = values @ self.weights.take(known, axis=0) + self.biases
+        return sums
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,7 @@ class Weights:
 def feature_ids(features: Iterable[str]) -> Ints:
     """A number for each, which is odd for a phrase. Numbers load at once, and names would not."""
     ids = {crc32(name.encode(errors="replace")) & ~1 | (" " in name) for name in features}
-    return np.fromiter(ids, np.uint32, len(ids))
+    return np.array(sorted(ids), np.uint32)
 
 
 def feature_values(ids: Ints, rarities: Ints) -> Floats:

@@ -1,5 +1,6 @@
 """Answering one query from the changes of every loaded product."""
 
+from store.search.vectors import vector_of
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -57,6 +58,7 @@ class Searcher:
         for word in tables.corpus.words[:_COMMON_WORDS]:
             for term in tables.vocabulary.phrasing(word, (), tuple(self._notes)).terms:
                 tables.postings_of(term)
+                vector_of(term.word)
 
     def search(self, query: SearchQuery) -> Results:
         candidates = self.candidates(query)
