@@ -9,10 +9,9 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+import click
 
 from store.model.errors import RelbotError
 
@@ -21,16 +20,10 @@ if TYPE_CHECKING:
     from store.model.outcome import Outcome
     from store.store import Store
 
-app = typer.Typer(
-    help=(
-        "Ask release notes when something was fixed, whether you have the fix, "
-        "and what an upgrade breaks."
-    ),
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
+
+@click.group()
+def app() -> None:
+    """Ask release notes when something was fixed, whether you have it, and what upgrades break."""
 
 
 def main() -> None:
@@ -49,27 +42,25 @@ def main() -> None:
 
 
 @app.command()
-def demo(
-    notes: Annotated[
-        list[str] | None, Argument(help="Real notes to use instead of the sample.")
-    ] = None,
-) -> None:
-    """Show a few answers and a digest, from a throw-away database."""
+@click.argument("notes", nargs=-1)
+def demo(notes: Sequence[str]) -> None:
+    """Show a few answers, from a throw-away database.
+
+    NOTES are real notes to use instead of the sample.
+    """
     from bot.demo import run_demo
 
-    run_demo(notes or [])
+    run_demo(notes)
 
 
 @app.command()
-def ingest(
-    locations: Annotated[
-        list[str], Argument(metavar="PATH_OR_URL...", help="Files, folders, URLs, or - for stdin.")
-    ],
-    product: Annotated[
-        str | None, Option(help="The product, where the notes do not name it.")
-    ] = None,
-) -> None:
-    """Read release notes, and advisories in the formats of OSV and NVD."""
+@click.argument("locations", metavar="PATH_OR_URL...", nargs=-1, required=True)
+@click.option("--product", metavar="NAME", help="The product, where the notes do not name it.")
+def ingest(locations: Sequence[str], product: str | None) -> None:
+    """Read release notes, and advisories from OSV or NVD.
+
+    Give files, folders, URLs, or - for standard input.
+    """
     from bot.terminal.progress import progress
     from store.ingest import loading
     from store.ingest.sources.files import read_location
@@ -82,20 +73,18 @@ def ingest(
 
 
 @app.command()
-def sync(
-    products: Annotated[
-        list[str] | None, Argument(metavar="[PRODUCT]...", help="Default: all that are followed.")
-    ] = None,
-    repo: Annotated[
-        str | None, Option(metavar="URL_OR_PATH", help="A mirror to use from now on.")
-    ] = None,
-) -> None:
-    """Follow products upstream, and bring their notes up to date."""
+@click.argument("products", metavar="[PRODUCT]...", nargs=-1)
+@click.option("--repo", metavar="URL_OR_PATH", help="A mirror to use from now on.")
+def sync(products: Sequence[str], repo: str | None) -> None:
+    """Follow products upstream, and bring them up to date.
+
+    With no product, all that are followed.
+    """
     from bot.settings import load_settings
     from bot.terminal.progress import progress
     from store.ingest import loading
 
-    if repo and len(products or ()) != 1:
+    if repo and len(products) != 1:
         raise RelbotError(
             "--repo is the mirror of one product. Name it: relbot sync slurm --repo ..."
         )
@@ -111,7 +100,8 @@ def sync(
 
 
 @app.command()
-def forget(what: Annotated[str, Argument(metavar="DOCUMENT_OR_PRODUCT")]) -> None:
+@click.argument("what", metavar="DOCUMENT_OR_PRODUCT")
+def forget(what: str) -> None:
     """Undo an ingest or a sync. Clusters and digests stay."""
     from bot.terminal.output import warn
     from store.ingest import loading
@@ -121,28 +111,24 @@ def forget(what: Annotated[str, Argument(metavar="DOCUMENT_OR_PRODUCT")]) -> Non
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each question.")
+@click.option("--attach", metavar="FILE", multiple=True, help="A file to send with the question.")
+@click.option("--all", "whole", is_flag=True, help="Show every item of long lists.")
+@click.option("--save", metavar="FILE", type=Path, help="Write the full report, plan or picture.")
 def ask(
-    words: Annotated[
-        list[str], Argument(metavar="TEXT", help="With -, a question a line from standard input.")
-    ],
-    as_json: Annotated[
-        bool, Option("--json", help="Print one JSON object for each question.")
-    ] = False,
-    attach: Annotated[
-        list[str] | None, Option(metavar="FILE", help="A file to send with the question.")
-    ] = None,
-    whole: Annotated[bool, Option("--all", help="Show every item of long lists.")] = False,
-    save: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the full report, plan or picture.")
-    ] = None,
+    words: Sequence[str], as_json: bool, attach: Sequence[str], whole: bool, save: Path | None
 ) -> None:
-    """Ask anything that can be typed in Slack."""
+    """Ask anything that can be typed in Slack.
+
+    If TEXT is -, each line of standard input is a question.
+    """
     from bot.terminal.output import warn
     from bot.terminal.session import Session
 
-    attached = _attachments(attach or [])
+    attached = _attachments(attach)
     session = Session(_store())
-    is_batch = words == ["-"]
+    is_batch = list(words) == ["-"]
     questions: Iterable[str] = [" ".join(words)]
     if is_batch:
         questions = filter(str.strip, _standard_input())
@@ -159,33 +145,26 @@ def ask(
             warn(f"Wrote {save}.")
         elif answer.file and not as_json:
             warn(f"Add --save {answer.file.name} to write it to a file.")
-    raise typer.Exit(int(failed))
+    sys.exit(int(failed))
 
 
 @app.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--version", metavar="V", required=True, help="The release or series to read them.")
+@click.option("--from", "current", metavar="V", help="Leave out older changes of defaults.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--partial", is_flag=True, help="Pass even if an Include or a line was not checked.")
 def check(
-    files: Annotated[
-        list[str],
-        Argument(metavar="FILE...", help="Configuration files or templates, or their folder."),
-    ],
-    version: Annotated[
-        str, Option(metavar="V", help="The release, or series, that is to read them.")
-    ],
-    current: Annotated[
-        str | None, Option("--from", metavar="V", help="Leave out older changes of defaults.")
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
-    partial: Annotated[
-        bool, Option("--partial", help="Pass even if an Include or a line was not checked.")
-    ] = False,
+    files: Sequence[str], version: str, current: str | None, as_json: bool, partial: bool
 ) -> None:
     """Say what a release does with each setting.
 
+    Give configuration files or templates, or their folder.
     Exits with 1 if a daemon would not start, 2 if it cannot check.
     """
     from bot.check import run_check
 
-    raise typer.Exit(run_check(files, version, current, as_json=as_json, allow_partial=partial))
+    sys.exit(run_check(files, version, current, as_json=as_json, allow_partial=partial))
 
 
 @app.command()
@@ -197,7 +176,8 @@ def chat() -> None:
 
 
 @app.command()
-def export(product: Annotated[str | None, Option(help="Only this product.")] = None) -> None:
+@click.option("--product", metavar="NAME", help="Only this product.")
+def export(product: str | None) -> None:
     """Print every entry as JSON Lines."""
     from bot.terminal.records import entry_record
 
@@ -221,12 +201,9 @@ def serve() -> None:
 
 
 @app.command()
-def manifest(
-    http_url: Annotated[
-        str | None, Option(metavar="URL", help="Where Slack reaches the bot, in HTTP mode.")
-    ] = None,
-) -> None:
-    """Print the Slack app's manifest, and a link that creates the app from it."""
+@click.option("--http-url", metavar="URL", help="Where Slack reaches the bot, in HTTP mode.")
+def manifest(http_url: str | None) -> None:
+    """Print the Slack app's manifest, and a link to create it."""
     from bot.slack.manifest import create_link
     from bot.slack.manifest import manifest as app_manifest
 
@@ -249,12 +226,13 @@ def doctor() -> None:
         else:
             say(f"FAULT {check.what}\n      {check.remedy}")
             healthy = False
-    raise typer.Exit(int(not healthy))
+    sys.exit(int(not healthy))
 
 
 @app.command()
+@click.argument("file", type=Path)
 def backup(file: Path) -> None:
-    """Write a checked copy of the database, even while the bot runs."""
+    """Write a checked copy of the database, even while it is in use."""
     from datetime import UTC, datetime
 
     from bot.settings import load_settings
@@ -311,4 +289,4 @@ def _report(outcomes: Sequence["Outcome"], store: "Store") -> None:
             say(line)
     say(f"Database: {store.database.path}")
     has_failure = any(outcome.result is Result.FAILED for outcome in outcomes)
-    raise typer.Exit(int(has_failure))
+    sys.exit(int(has_failure))

@@ -3,11 +3,20 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, FilePath, HttpUrl, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    FilePath,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
 
 from store.model.advisories import NO_FEEDS, Feeds
 from store.model.errors import RelbotError
@@ -19,19 +28,11 @@ class Address(NamedTuple):
     port: int
 
 
-class Settings(BaseSettings):
-    # utf-8-sig, because an editor's byte order mark would hide the first setting.
-    model_config = SettingsConfigDict(
-        str_strip_whitespace=True,
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-        frozen=True,
-    )
+class Settings(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, frozen=True)
 
     relbot_db: Path = Field(default_factory=lambda: user_data_path("relbot") / "relbot.db")
-    relbot_admins: Annotated[frozenset[str], NoDecode] = frozenset()
+    relbot_admins: frozenset[str] = frozenset()
     relbot_sync_minutes: int = Field(default=60, ge=0)
     # "auto" asks the public feeds unless a product is synced from a mirror.
     # A path names a mirrored folder of advisories.
@@ -40,7 +41,7 @@ class Settings(BaseSettings):
     )
     relbot_osv_url: HttpUrl = HttpUrl("https://api.osv.dev/v1/query")
     relbot_nvd_url: HttpUrl = HttpUrl("https://services.nvd.nist.gov/rest/json/cves/2.0")
-    relbot_listen: Annotated[Address, NoDecode] = Address("127.0.0.1", 8390)
+    relbot_listen: Address = Address("127.0.0.1", 8390)
 
     slack_bot_token: SecretStr | None = None
     slack_app_token: SecretStr | None = None
@@ -101,7 +102,7 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
-        settings = Settings()
+        settings = Settings.model_validate(_given_values())
     except ValidationError as error:
         faults = "; ".join(
             f"{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}"
@@ -112,6 +113,14 @@ def load_settings() -> Settings:
         raise RelbotError(f"The file .env cannot be read as UTF-8 text: {error}.") from None
     _export_network(settings)
     return settings
+
+
+def _given_values() -> dict[str, str]:
+    """The environment wins over the file. An empty value counts as none."""
+    # utf-8-sig, because an editor's byte order mark would hide the first setting.
+    in_file = dotenv_values(".env", encoding="utf-8-sig")
+    given = [*in_file.items(), *os.environ.items()]
+    return {name.lower(): value for name, value in given if value}
 
 
 def _export_network(settings: Settings) -> None:

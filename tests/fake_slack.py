@@ -189,6 +189,7 @@ class FakeSlack:
 
     def environment(self, database):
         return {
+            "RELBOT_ADVISORIES": "off",
             "RELBOT_DB": str(database),
             "RELBOT_LISTEN": "127.0.0.1:0",
             "RELBOT_SYNC_MINUTES": "0",
@@ -199,13 +200,7 @@ class FakeSlack:
 
     def settings(self, database, **changes):
         values = {name.lower(): value for name, value in self.environment(database).items()}
-        unset = {
-            "relbot_admins": frozenset(),
-            "https_proxy": None,
-            "ssl_cert_file": None,
-            "slack_signing_secret": None,
-        }
-        return Settings(_env_file=None, **values | unset | changes)
+        return Settings(**values | changes)
 
     def fail(self, method, fault, times=1):
         """Fail the next calls of an API method, or of "response_url"."""

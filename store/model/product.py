@@ -138,16 +138,16 @@ class Product(CatalogTable):
     # Things that are called "the default ...", such as a user's account.
     # Using one changes no default setting.
     named_defaults: tuple[str, ...] = ()
-    api: RestApi = RestApi()
+    api: RestApi = Field(default_factory=RestApi)
     upstream: Upstream | None = None
-    links: Links = Links()
+    links: Links = Field(default_factory=Links)
     platforms: dict[str, Platform] = {}
     # How people name a release by its last number alone, which is the group: "PTF 12".
     pack_names: PatternWithGroup | None = None
-    packages: Packages = Packages()
-    advisories: AdvisoryNames = AdvisoryNames()
-    upgrade: Upgrade = Upgrade()
-    config: Config = Config()
+    packages: Packages = Field(default_factory=Packages)
+    advisories: AdvisoryNames = Field(default_factory=AdvisoryNames)
+    upgrade: Upgrade = Field(default_factory=Upgrade)
+    config: Config = Field(default_factory=Config)
     # Each line is words that mean the same to the people who run this product.
     glossary: tuple[tuple[str, ...], ...] = ()
     # Release dates that ship with relbot, for notes that arrive as plain files.

@@ -4,7 +4,7 @@ import datetime
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import PlainSerializer
+from pydantic import Field, PlainSerializer
 
 from store.model.catalog_table import CatalogTable, VersionLabel
 
@@ -65,6 +65,6 @@ class Upgrade(CatalogTable):
 
     # The ranking.
     sections: dict[Section, tuple[str, ...]] = {}  # lower-case words in the headings of each
-    topics: Topics = Topics()
+    topics: Topics = Field(default_factory=Topics)
     read_by: dict[str, tuple[str, ...]] = {}  # the daemons that read each configuration file
     fatal_calls: tuple[str, ...] = ()  # the functions of the source that print a message and exit

@@ -12,7 +12,8 @@ Floats = NDArray[np.floating[Any]]
 
 def starts_of(sizes: Ints) -> Ints:
     """Where each of several runs begins, when they are laid end to end."""
-    return sizes.cumsum() - sizes
+    starts: Ints = sizes.cumsum() - sizes
+    return starts
 
 
 def known_places(known: Ints, numbers: Ints) -> Ints:

@@ -80,7 +80,8 @@ class Candidates:
     def matched(self) -> Floats:
         """How well each candidate has each term in any way at all, from 0 to 1."""
         indirect = np.maximum(self.closeness.by_term, self.alike_in_commits)
-        return np.maximum(self.alike, _INDIRECT_WORTH * indirect)
+        matched: Floats = np.maximum(self.alike, _INDIRECT_WORTH * indirect)
+        return matched
 
     @cached_property
     def weight_found(self) -> Floats:

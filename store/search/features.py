@@ -125,7 +125,7 @@ def _verbatim(candidates: Candidates) -> Floats:
     words, texts = [term.word for term in candidates.phrasing.terms], candidates.texts
     terms, numbers = (candidates.exact > 0).nonzero()
     matches = zip(terms.tolist(), numbers.tolist(), strict=True)
-    verbatim = candidates.exact.copy()
+    verbatim: Floats = candidates.exact.copy()
     verbatim[terms, numbers] *= [words[term] in texts[number] for term, number in matches]
     return verbatim
 

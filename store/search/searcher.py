@@ -1,6 +1,5 @@
 """Answering one query from the changes of every loaded product."""
 
-from store.search.vectors import vector_of
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +17,7 @@ from store.search.ranking import Ranking
 from store.search.similar import lookalikes, near
 from store.search.subjects import SubjectSearch
 from store.search.topic import read_topic
+from store.search.vectors import vector_of
 from store.search.vocabulary import Term, Vocabulary
 from store.search.weights import Weights
 from store.search.words import FILLER

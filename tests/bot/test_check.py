@@ -3,7 +3,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import store.catalog
 from bot.cli import app

@@ -10,13 +10,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from bot.settings import Settings
+from bot.settings import load_settings
 from handlers.commands.loading import outcome_line
 from handlers.text.advisories import freshness
 from store.ingest import loading
 from store.ingest.advisories.apis import RateLimit
 from store.ingest.advisories.sync import AdvisorySync
 from store.model.advisories import NO_FEEDS, Feeds
+from store.model.errors import RelbotError
 from store.model.outcome import Result
 from tests.advisories import APPTAINER, affected, changelog, nvd, osv
 
@@ -183,10 +184,11 @@ def test_the_sixth_request_to_nvd_waits_for_the_first_to_age():
     assert waits == [21.0]
 
 
-def test_the_setting_chooses_the_source(monkeypatch):
-    assert Settings(_env_file=None).advisory_feeds == NO_FEEDS  # as it is for every test
+def test_the_setting_chooses_the_source(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    assert load_settings().advisory_feeds == NO_FEEDS  # as it is for every test
     monkeypatch.setenv("RELBOT_ADVISORIES", "/srv/osv")
-    assert str(Settings(_env_file=None).advisory_feeds.folder) == "/srv/osv"
+    assert str(load_settings().advisory_feeds.folder) == "/srv/osv"
     monkeypatch.setenv("RELBOT_ADVISORIES", "of")
-    with pytest.raises(ValueError, match="auto, feeds, off"):
-        Settings(_env_file=None)
+    with pytest.raises(RelbotError, match="auto, feeds, off"):
+        load_settings()
