@@ -31,8 +31,9 @@ _DESCRIPTION_WORDS = 6
 _ONLY_A_REPEAT = say(
     "I found nothing to change, so this only repeats my last answer. For more, ask in full."
 )
-_PASSWORD_WARNING = note(
-    "That seemed to hold a password. I did not keep it; delete your message if others can see it."
+_PASSWORD_WARNING = say(
+    Strong("That seemed to hold a password."),
+    " I did not keep it; delete your message if others can see it.",
 )
 
 

@@ -1,7 +1,9 @@
 """An Answer as Slack messages or as App Home, within Slack's limits whatever it holds."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache
 
 from bot.slack.richtext import Json, draw, escape, header, packed
 from handlers.model.answer import (
@@ -14,6 +16,7 @@ from handlers.model.answer import (
     note,
     say,
 )
+from handlers.text.numbering import renumbered
 from handlers.text.plain import headline_line
 
 # Slack publishes no limit for a whole message, and has refused little more than this.
@@ -26,6 +29,7 @@ HOME_SIZE = 200_000
 HOME_BLOCKS = 100
 _HOME_FOOTER_BLOCKS = 6
 _MOST_SHOWN = 40
+_MOST_ITEMS = 200  # even empty ones would fill a message, so more need not be drawn to see that
 _FALLBACK_CHARS = 300
 
 _CUT = draw(note("There is more than fits here."))
@@ -34,27 +38,64 @@ _DIVIDER: Json = {"type": "divider"}
 _INERT = {"mrkdwn": False, "parse": "none", "unfurl_links": False, "unfurl_media": False}
 
 
+@dataclass(frozen=True, slots=True)
+class FirstMessage:
+    """An answer's first message, with its lists cut to fit."""
+
+    answer: Answer  # as it is shown, which is what a follow-up's numbers mean
+    pages: list[list[Json]]  # more than one only if no cutting of lists is enough
+
+    @property
+    def arguments(self) -> Json:
+        """Those of chat.postMessage."""
+        if len(self.pages) > 1:
+            return _arguments(self.answer.headline, self.pages[0] + _CUT)
+        return _arguments(self.answer.headline, self.pages[0])
+
+    @property
+    def has_rest(self) -> bool:
+        return self.answer.is_abridged or len(self.pages) > 1
+
+
+def first_message(answer: Answer) -> FirstMessage:
+    """Shorten the lists until it fits, rather than lose the caveats in its last paragraphs."""
+    as_it_is = _laid_out(answer)
+    longest = max((block.length - block.hidden for block in _lists(answer)), default=0)
+    if len(as_it_is.pages) == 1 or longest <= 1:
+        return as_it_is
+
+    @cache
+    def with_at_most(most: int) -> FirstMessage:
+        shorter = replace(answer, blocks=tuple(_at_most(most, block) for block in answer.blocks))
+        return _laid_out(renumbered(shorter))
+
+    lengths = range(1, min(longest - 1, _MOST_SHOWN) + 1)
+    most = bisect(lengths, 1, key=lambda length: len(with_at_most(length).pages))
+    return with_at_most(max(most, 1))
+
+
 def message(answer: Answer) -> Json:
-    """The arguments of chat.postMessage for an answer's first message."""
-    first_page, *overflow = _paged(_drawn(_fitted(answer)))
-    if overflow:
-        first_page += _CUT
-    return _arguments(answer.headline, first_page)
+    return first_message(answer).arguments
 
 
 def rest(answer: Answer) -> list[Json]:
     """What the first message holds back, as further messages."""
-    fitted = _fitted(answer)
-    _, *overflow = _paged(_drawn(fitted))
-    drawn = [block for page in overflow for block in page]
-    remainders = [block.remainder() for block in _lists(fitted) if block.hidden]
+    first = first_message(answer)
+    drawn = [block for page in first.pages[1:] for block in page]
+    remainders = [block.remainder() for block in _lists(first.answer) if block.hidden]
     for remainder in _with_one_table(remainders):
         drawn += draw(remainder)
     return _messages(answer.headline, drawn)
 
 
-def has_rest(answer: Answer) -> bool:
-    return answer.is_abridged or not _fits(answer)
+def whole_message(answer: Answer) -> FirstMessage | None:
+    """All of the answer, if one message can hold it."""
+    if sum(block.length for block in _lists(answer)) > _MOST_ITEMS:
+        return None
+    whole = _laid_out(answer.unabridged())
+    if whole.has_rest:
+        return None
+    return whole
 
 
 def pages(answer: Answer) -> list[Json]:
@@ -88,19 +129,8 @@ def with_footer(arguments: Json, footer: Sequence[Json]) -> Json:
     return arguments | {"blocks": [*arguments["blocks"], *footer]}
 
 
-def _fitted(answer: Answer) -> Answer:
-    """Shorten the lists until it fits, rather than lose the caveats in its last paragraphs."""
-    longest = max((block.length - block.hidden for block in _lists(answer)), default=0)
-    shorter = answer
-    for most in range(min(longest - 1, _MOST_SHOWN), 0, -1):
-        if _fits(shorter):
-            break
-        shorter = replace(answer, blocks=tuple(_at_most(most, block) for block in answer.blocks))
-    return shorter
-
-
-def _fits(answer: Answer) -> bool:
-    return len(_paged(_drawn(answer))) == 1
+def _laid_out(answer: Answer) -> FirstMessage:
+    return FirstMessage(answer, _paged(_drawn(answer)))
 
 
 def _lists(answer: Answer) -> list[Listing | Table]:

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from bot.slack import blocks
 from bot.slack.richtext import Json, packed, plain, size
-from handlers.model.answer import Answer, Suggestion
+from handlers.model.answer import Suggestion
 
 _LABEL_CHARS = 75
 _MOST_BUTTONS = 25
@@ -34,10 +34,10 @@ class Button:
         return Button(Action(action["action_id"].partition("-")[0]), key, detail)
 
 
-def offered(answer: Answer, *, shareable: bool) -> dict[Action, str]:
+def offered(first: blocks.FirstMessage, *, shareable: bool) -> dict[Action, str]:
     """The labels of the buttons that would ask this answer's question again."""
     labels = {}
-    has_rest = blocks.has_rest(answer)
+    answer, has_rest = first.answer, first.has_rest
     if has_rest:
         labels[Action.MORE] = "More"
     if answer.others and answer.others.length:

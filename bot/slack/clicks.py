@@ -57,7 +57,7 @@ class Clicks:
                 await self._presenter.conclude(to, question, answer)
             case Action.MORE | Action.OTHERS:
                 await self._replier.send(to, await in_thread(_page, answer, button))
-            case Action.REPORT if not (answer.file or blocks.has_rest(answer)):
+            case Action.REPORT if not (answer.file or blocks.first_message(answer).has_rest):
                 # Its notes or its cluster have gone since, or may no longer be spoken of here.
                 await self._presenter.say(to.privately(), answer)
             case Action.REPORT:

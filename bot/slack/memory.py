@@ -27,28 +27,31 @@ class Memory:
         """What a question that is answered here may follow on from."""
         return load_subject(self._conversations.subject(_conversations_read(to)))
 
-    def keep_subject(self, to: Destination, answer: Answer) -> None:
+    def keep(
+        self, to: Destination, question: Question, answer: Answer, offered: Mapping[Action, str]
+    ) -> list[tuple[str, Button]]:
+        """Returns the offered buttons and the answer's suggestions, with their labels."""
+        key = ""
+        subject = None
         if answer.subject and not answer.reaction:
-            self._keep(_conversations_written(to), answer.subject)
+            subject = dump_subject(answer.subject, self._store)
+        if subject or offered:
+            queries = dump_queries(answer.queries, self._store)
+            # One transaction, since each waits for the disk before the answer can be sent.
+            with self._store.database.writing():
+                if subject:
+                    self._conversations.set_subject(_conversations_written(to), subject, _now())
+                if offered:
+                    command = _command_of(question, answer)
+                    key = self._conversations.keep_question(command, queries, _now())
+        own = [(label, Button(action, key)) for action, label in offered.items()]
+        return own + buttons.suggested(answer.suggestions)
 
     def keep_thread_subject(self, channel: str, ts: str, answer: Answer) -> None:
         """For a thread that somebody may begin on the answer itself."""
         if answer.subject:
-            self._keep([_conversation(channel, ts)], answer.subject)
-
-    def keep_buttons(
-        self, question: Question, answer: Answer, offered: Mapping[Action, str]
-    ) -> list[tuple[str, Button]]:
-        """The offered buttons and the answer's suggestions, with their labels."""
-        key = ""
-        if offered:
-            command = ""
-            if not answer.queries:
-                command = question.text
-            queries = dump_queries(answer.queries, self._store)
-            key = self._conversations.keep_question(command, queries, _now())
-        own = [(label, Button(action, key)) for action, label in offered.items()]
-        return own + buttons.suggested(answer.suggestions)
+            subject = dump_subject(answer.subject, self._store)
+            self._conversations.set_subject([_conversation(channel, ts)], subject, _now())
 
     def asked_by(self, button: Button) -> tuple[str, tuple[Query, ...]]:
         """What a button asks: a text, or else Queries."""
@@ -63,8 +66,12 @@ class Memory:
         command, queries = stored
         return command, load_queries(queries)
 
-    def _keep(self, conversations: list[str], subject: Subject) -> None:
-        self._conversations.set_subject(conversations, dump_subject(subject, self._store), _now())
+
+def _command_of(question: Question, answer: Answer) -> str:
+    """Empty for a question, whose words are never stored."""
+    if answer.queries:
+        return ""
+    return question.text
 
 
 def _conversations_read(to: Destination) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.jobs import Jobs
 from bot.slack import blocks, buttons
@@ -24,6 +25,12 @@ _NOTICES = {
     Uploaded.NOW_DIRECTLY: "I sent you {name} as a direct message.",
     Uploaded.EARLIER_DIRECTLY: "{name} is in your direct messages, and has not changed.",
 }
+
+
+class _Reply(NamedTuple):
+    shown: Answer
+    message: Json
+    file: File | None
 
 
 class Presenter:
@@ -58,12 +65,12 @@ class Presenter:
     async def show(
         self, to: Destination, question: Question, answer: Answer, footer: Sequence[Json] = ()
     ) -> None:
-        message, file = await in_thread(self._prepare, to, question, answer)
-        ts = await self._replier.send(to, blocks.with_footer(message, footer))
+        reply = await in_thread(self._prepare, to, question, answer)
+        ts = await self._replier.send(to, blocks.with_footer(reply.message, footer))
         if ts and not to.reply_thread:
-            await in_thread(self._memory.keep_thread_subject, to.channel, ts, answer)
-        if file:
-            await self.attach(to, file)
+            await in_thread(self._memory.keep_thread_subject, to.channel, ts, reply.shown)
+        if reply.file:
+            await self.attach(to, reply.file)
 
     async def say(self, to: Destination, answer: Answer) -> None:
         """A message with no buttons, which no follow-up takes up."""
@@ -83,32 +90,23 @@ class Presenter:
             return False
         return not answer.about_site or is_team_channel(self._site, place)
 
-    def _prepare(
-        self, to: Destination, question: Question, answer: Answer
-    ) -> tuple[Json, File | None]:
-        """The message and file to send. What a follow-up or a click will need is stored first."""
+    def _prepare(self, to: Destination, question: Question, answer: Answer) -> _Reply:
+        """What a follow-up or a click will need is stored first."""
+        first, file = blocks.first_message(answer), answer.file
         offered = {}
         if answer.repeatable and not question.uploads:
-            message, file = blocks.message(answer), answer.file
             shareable = self._offers_share(to, question.place, answer)
-            offered = buttons.offered(answer, shareable=shareable)
-        else:
-            message, file = _all_at_once(answer)
-        self._memory.keep_subject(to, answer)
-        row = buttons.row(self._memory.keep_buttons(question, answer, offered))
-        return blocks.with_footer(message, row), file
+            offered = buttons.offered(first, shareable=shareable)
+        elif first.has_rest:
+            # No button can ask for the rest, so it goes in the message, or else in a file.
+            if whole := blocks.whole_message(answer):
+                first = whole
+            else:
+                file = full_report(answer)
+        row = buttons.row(self._memory.keep(to, question, first.answer, offered))
+        return _Reply(first.answer, blocks.with_footer(first.arguments, row), file)
 
     def _offers_share(self, to: Destination, place: Place, answer: Answer) -> bool:
         has_audience = to.ephemeral and not is_direct(to.channel)
         is_worth_sharing = answer.confidence != "none" and not answer.reaction
         return has_audience and is_worth_sharing and self.may_share(place, answer)
-
-
-def _all_at_once(answer: Answer) -> tuple[Json, File | None]:
-    """Where no button can ask for the rest, it goes in the message, or else in a file."""
-    if not blocks.has_rest(answer):
-        return blocks.message(answer), answer.file
-    first_page, *later_pages = blocks.pages(answer)
-    if later_pages:
-        return blocks.message(answer), full_report(answer)
-    return first_page, answer.file

@@ -96,7 +96,7 @@ def _why_stale(follow: Follow | None, context: Context) -> str:
     if is_sync_overdue(follow, context.now):
         return f"not synced since {follow.synced_at:%Y-%m-%d}"
     if day := idle_since(follow):
-        return f"its mirror ends on {day}"
+        return f"mirror idle since {day}"
     return ""
 
 

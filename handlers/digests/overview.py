@@ -200,5 +200,6 @@ def _release_line(notes: ProductNotes, release: Release) -> Line:
 
 
 def _unloaded_line(notes: ProductNotes, releases: Sequence[Release]) -> Line:
-    labels = short_list((dated(notes, release) for release in releases), _NAMES_SHOWN)
+    newest, *older = releases
+    labels = short_list([dated(notes, newest), *(release.version.label for release in older)])
     return Strong(notes.product.title), f" {labels}: the notes are not loaded"

@@ -13,7 +13,7 @@ from handlers.model.query import (
 )
 from handlers.model.question import Context
 from handlers.text.cluster_status import installation_statuses
-from handlers.text.status_table import exposure_clause, one_cluster_blocks, status_blocks
+from handlers.text.status_table import one_cluster_blocks, status_blocks
 from handlers.text.wording import how_many_to_show, listed, short_list
 from store.model.clusters import Cluster, installations_on
 from store.model.configuration import Setting
@@ -37,8 +37,6 @@ def show_clusters(query: ShowCluster, context: Context) -> Answer:
         blocks = [*one_cluster_blocks(statuses, today), *_stored_settings(clusters[0])]
     else:
         headline = f"What {short_list([cluster.name for cluster in clusters])} run"
-        if exposure := exposure_clause(statuses):
-            headline += f"; {exposure}"
         blocks = [
             *status_blocks(statuses, today, ""),
             note(Code("cluster show NAME"), " gives its stored settings."),

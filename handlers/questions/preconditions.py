@@ -4,7 +4,7 @@ from handlers.model import query as q
 from handlers.model.answer import Answer, Code, say
 from handlers.model.query import Query
 from handlers.model.question import Context
-from handlers.text.caveats import not_loaded
+from handlers.text.caveats import how_to_load
 from handlers.text.wording import listed
 
 # These can speak of a product whose notes are not loaded.
@@ -28,8 +28,8 @@ def unanswerable(query: Query, context: Context) -> Answer | None:
         return Answer("error", headline, confidence="none")
     product = context.notes(query).product
     if product.name not in context.library.products and not isinstance(query, _NEED_NO_NOTES):
-        how_to_load = tuple(not_loaded((product,)))
-        return Answer("unloaded", f"I have no notes of {product.title}", how_to_load, "none")
+        how = say(*how_to_load(product))
+        return Answer("unloaded", f"I have no notes of {product.title}", (how,), "none")
     without = [name for name in names if not visible[name].runs(product.name)]
     may_mean_any = isinstance(query, _NEED_NO_NOTES) and not query.is_product_named
     if without and not may_mean_any and not isinstance(query, q.RecordUpgrade | q.ShowCluster):

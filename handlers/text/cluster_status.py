@@ -123,6 +123,13 @@ def security_fixes_phrase(lacked: list[Assessment]) -> str:
     return phrase
 
 
+def support_sentence(status: InstallationStatus, today: datetime.date) -> str:
+    if not (status.support_end and status.release):
+        return ""
+    series = status.release.version.series_label
+    return f"Support for {series} {support_phrase(status.support_end, today)}."
+
+
 def _advice(status: InstallationStatus, today: datetime.date) -> list[str]:
     sentences = []
     if status.remedy:
@@ -131,9 +138,8 @@ def _advice(status: InstallationStatus, today: datetime.date) -> list[str]:
         sentences.append(f"For its other faults, update to {status.update.version}.")
     elif status.update:
         sentences.append(f"Smallest safe update: {status.update.version}.")
-    if status.support_end and status.release:
-        series = status.release.version.series_label
-        sentences.append(f"Support for {series} {support_phrase(status.support_end, today)}.")
+    if support := support_sentence(status, today):
+        sentences.append(support)
     if move := status.move_to_plan(today):
         sentences.append(f"Plan the move to {move.version}.")
     return sentences

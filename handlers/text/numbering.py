@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from handlers.model.answer import Block, Listing
+from handlers.model.answer import Answer, Block, Listing
 from handlers.model.query import Query
 
 
@@ -29,6 +29,17 @@ def numbered(blocks: Sequence[Block]) -> tuple[tuple[Block, ...], tuple[Query, .
     for place, listing in listings.items():
         with_numbers[place] = replace(listing, numbers=tuple(numbers[place]))
     return tuple(with_numbers), tuple(opens)
+
+
+def renumbered(answer: Answer) -> Answer:
+    """For an answer whose lists have been cut shorter since they were numbered."""
+    if not any(isinstance(block, Listing) and block.numbers for block in answer.blocks):
+        return answer
+    blocks, opens = numbered(answer.blocks)
+    subject = answer.subject
+    if subject and subject.items and opens:
+        subject = replace(subject, items=opens)
+    return replace(answer, blocks=blocks, subject=subject)
 
 
 def _to_number(blocks: Sequence[Block]) -> dict[int, Listing]:

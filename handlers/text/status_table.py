@@ -9,6 +9,7 @@ from handlers.text.cluster_status import (
     InstallationStatus,
     security_fixes_phrase,
     status_sentences,
+    support_sentence,
 )
 from handlers.text.remedies import remedy_cell
 from handlers.text.updates import update_label
@@ -58,8 +59,8 @@ def status_listing(statuses: Sequence[InstallationStatus], today: datetime.date)
         steps = []
         if update := _update(status, today):
             steps.append(f"Update to {update}.")
-        if status.support_end:
-            steps.append(f"Support {support_phrase(status.support_end, today)}.")
+        if support := support_sentence(status, today):
+            steps.append(support)
         facts = f": {status.title} · {_security(status)}"
         lines.append((Strong(status.installation.cluster), f"{facts}\n{' '.join(steps)}".rstrip()))
     return [Listing("Your clusters", lines, len(lines)), *_moves_to_plan(statuses, today)]

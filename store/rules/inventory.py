@@ -23,6 +23,7 @@ _ALWAYS_INSTALLED = {
 _UPSTREAM = re.compile(
     r"(?P<number>\d+(?:\.\d+)+)(?P<stage>[.~-]?(?:rc|pre|alpha|beta)\.?\d+|[ab]\d+(?=-|$))?"
 )
+_WORD = re.compile(r"[a-z]+")
 _RPM_PRERELEASE = re.compile(r"-0\.?((?:rc|pre)\d+)")
 
 
@@ -95,14 +96,13 @@ def inventory_of(
 def _lookalikes(packages: Sequence[Package], catalog: Catalog, recorded: set[str]) -> list[Package]:
     """Vendors rename packages, and such a one must not vanish among the thousands of others."""
     names = {product.name for product in catalog}
-    unrecorded = names - recorded
+    unrecorded = {prefix + name for name in names - recorded for prefix in ("", "lib")}
 
     def is_alike(package: Package) -> bool:
         if not names.isdisjoint(package.version.lower().split("/")):
             return True  # a module, such as intel/2021.4/openmpi/4.1.1
-        words = re.findall(r"[a-z]+", package.label.lower())
-        names_one = any(word.removeprefix("lib") in unrecorded for word in words)
-        return package.is_installed and names_one
+        words = _WORD.findall(package.label.lower())
+        return package.is_installed and not unrecorded.isdisjoint(words)
 
     return list(filter(is_alike, packages))
 

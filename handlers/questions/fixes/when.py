@@ -103,7 +103,7 @@ def _from_best(
         blocks += _no_revert_known(best)
     one_has_it = any(finding.state is State.HAS for finding in answer.findings)
     if one_has_it and may_fix(best[0]) and not query.change:
-        blocks.append(note("If the fault still shows there, it has a different cause."))
+        blocks.append(note("If the fault shows even with this fix, it has a different cause."))
     if results.certainty < Certainty.SURE:
         answer = _as_likely(answer)
 

@@ -337,7 +337,7 @@ def _caveats(
         caveats = with_freshness(caveats, context, products)
     if unknown:
         warning = say(
-            f"That does not mean safe: I cannot tell who is exposed to {listed(unknown)}."
+            f"That is no sign of safety: I cannot tell who is exposed to {listed(unknown)}."
         )
         return [warning, *caveats]
     return list(caveats)

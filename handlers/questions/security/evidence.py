@@ -22,7 +22,7 @@ def description(notes: ProductNotes, vulnerability: Vulnerability) -> list[Block
         blocks.append(Quote(vulnerability.summary))
     facts: list[Span] = []
     if rated := rating(vulnerability):
-        facts.append(f"severity {rated}")
+        facts.append(f"rated {rated}")
     with_urls = [advisory for advisory in vulnerability.advisories if advisory.url]
     linked = with_urls[:_ADVISORIES_LINKED]
     linked_ids = {advisory.id for advisory in linked}

@@ -111,7 +111,7 @@ def _update_line(reviewed: Review, today: datetime.date) -> Line:
     assert remedy  # since a hole is open
     update = remedy_cell(reviewed.notes, remedy, today)
     if any(assessment.may_be_patched for assessment in reviewed.status.open):
-        update += ". That is by upstream's version; this build may be patched."
+        update += " (this build may be patched already)"
     return (Strong(name_with_build(reviewed.target)), f": {update}")
 
 

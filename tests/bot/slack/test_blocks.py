@@ -18,11 +18,14 @@ from handlers.model.answer import (
     Person,
     Quote,
     Strong,
+    Subject,
     Suggestion,
     Table,
     note,
     say,
 )
+from handlers.model.query import FindChange
+from handlers.text.numbering import numbered
 from tests.fake_slack import nodes, words
 
 HOSTILE = [
@@ -117,7 +120,7 @@ def assert_acceptable_and_inert(drawn, most_blocks, most_json):
 def test_any_answer_fits_slacks_limits_and_is_inert(answer):
     offered = [
         (label, Button(action, "k" * 24))
-        for action, label in buttons.offered(answer, shareable=True).items()
+        for action, label in buttons.offered(blocks.first_message(answer), shareable=True).items()
     ]
     row = buttons.row(offered + buttons.suggested(answer.suggestions))
     for message in (blocks.message(answer), *blocks.rest(answer), *blocks.pages(answer)):
@@ -158,7 +161,7 @@ def test_lists_are_shortened_before_a_closing_caveat_is_lost():
 def test_a_quote_too_long_for_one_message_is_continued_whole():
     answer = Answer("when", "Fixed", (Quote("ab" * 20_000),))
     assert "more than fits" in shown(blocks.message(answer))
-    assert blocks.has_rest(answer)
+    assert blocks.first_message(answer).has_rest
     assert shown(blocks.message(answer), *blocks.rest(answer)).count("ab") == 20_000
 
 
@@ -223,13 +226,13 @@ def test_a_numbered_list_keeps_its_numbers_on_later_pages():
     items = [(f"item {number} " + "x" * 300,) for number in range(1, 101)]
     items[20] = ("item 21 " + "x" * 9_000,)
     answer = Answer("x", "h", (Listing("Fixes", items, numbers=range(1, 101)),))
-    numbered = [
+    pairs = [
         (number, int(words(section).split()[1]))
         for node in nodes([blocks.message(answer), *blocks.rest(answer)])
         if node.get("style") == "ordered"
         for number, section in enumerate(node["elements"], start=node["offset"] + 1)
     ]
-    assert numbered == [(number, number) for number in range(1, 101)]
+    assert pairs == [(number, number) for number in range(1, 101)]
 
 
 def test_a_person_is_named_without_a_mention_and_a_channel_is_left_to_slack():
@@ -258,3 +261,23 @@ def test_of_an_error_only_the_first_sentence_is_bold(intent, bold):
     message = blocks.message(Answer(intent, "It failed. Try this."))
     assert [node["text"] for node in nodes(message) if node.get("style")] == [bold]
     assert shown(message) == "It failed. Try this."
+
+
+def test_lists_that_are_cut_to_fit_are_numbered_afresh():
+    def long_list(letter):
+        keys = [f"{letter}{position}" for position in range(10)]
+        opens = [FindChange(product="slurm", topic="", change=key) for key in keys]
+        return Listing("", [(f"{key} " + "x" * 900,) for key in keys], 10, opens)
+
+    lists, opens = numbered([long_list("a"), long_list("b")])
+    first = blocks.first_message(Answer("x", "h", lists, subject=Subject(None, opens)))
+    ordered = [node for node in nodes(first.arguments) if node.get("style") == "ordered"]
+    on_screen = {
+        number: words(section).split()[0]
+        for node in ordered
+        for number, section in enumerate(node["elements"], start=node["offset"] + 1)
+    }
+    assert list(on_screen.values()) == ["a0", "a1", "a2", "a3", "b0", "b1", "b2", "b3"]
+    assert list(on_screen) == list(range(1, 9))
+    opened = [query.change for query in first.answer.subject.items]
+    assert opened[:8] == list(on_screen.values())

@@ -1,5 +1,6 @@
 import pytest
 
+from handlers.model.query import ApiVersions, VersionRef
 from handlers.text.plain import as_text
 from tests.asking import ask, load, state
 
@@ -104,3 +105,21 @@ def test_a_path_goes_with_the_api_version_in_it(api_store):
         api_store, "GET /slurm/v0.0.39/conf gives a 404. When did that endpoint disappear?"
     )
     assert "removed in 24.11" in answer.headline
+
+
+def test_a_fields_history_says_whether_the_asked_release_has_it(api_store):
+    text = as_text(ask(api_store, "does 23.11.0 have the is_held field in the REST API"))
+    assert "Slurm 23.11.0 does not have is_held." in text.splitlines()
+
+
+def test_a_notice_of_removal_is_quoted_with_its_release(api_store):
+    lines = as_text(ask(api_store, "when was v0.0.39 removed")).splitlines()
+    assert lines[1] == "> The v0.0.39 plugin has now been removed."
+    assert lines[2].startswith("Notes of 24.11.0")
+
+
+def test_several_releases_and_no_api_version_make_a_matrix(api_store):
+    query = ApiVersions(product="slurm", asked=(VersionRef("24.05.3"), VersionRef("24.11.0")))
+    lines = as_text(ask(api_store, "", queries=(query,))).splitlines()
+    assert "v0.0.39: yes" in lines[1]
+    assert "v0.0.39: no" in lines[2]

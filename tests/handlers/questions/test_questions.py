@@ -85,7 +85,7 @@ def test_the_headline_is_the_answer(sample_store, question, headline):
         ("is 23.02.5 vulnerable to CVE-2023-49933", "lacks", "23.02.7"),
         ("is 23.02.7 safe from CVE-2023-49933?", "has", "has the fix"),
         ("is 23.11.0 patched against CVE-2023-49933? 23.02.7 is.", "lacks", "23.11.1"),
-        ("is 23.02.5 exposed to CVE-2031-0001", "unknown", "That does not mean safe"),
+        ("is 23.02.5 exposed to CVE-2031-0001", "unknown", "That is no sign of safety"),
         ("are there open CVEs on 23.02.6?", "lacks", "CVE-2023-49933"),
         ("is 24.05.8 secure?", "unknown", "cannot call it safe"),
         (
