@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from handlers.model.query import HoleFilter
 from handlers.parsing.filters import TYPE_WORDS, dates_in, without_dates
@@ -85,7 +85,9 @@ def _ratings_at(place: int, words: list[str]) -> tuple[Severity, ...]:
     """With the graver or milder ones, as in "high or worse" and "below high"."""
     named = _RATINGS[words[place]]
     gravest, mildest = _RATED.index(named[0]), _RATED.index(named[-1])
-    before, after = words[max(place - 2, 0) : place], words[place + 1 : place + 4]
+    before = words[max(place - 2, 0) : place]
+    # What follows the next rating belongs to that one.
+    after = list(takewhile(lambda word: word not in _RATINGS, words[place + 1 : place + 4]))
     if ("at", "least") in pairwise(before) or _UPWARDS.intersection(after):
         return _RATED[: mildest + 1]
     if _DOWNWARDS.intersection(after):

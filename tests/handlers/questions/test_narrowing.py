@@ -42,6 +42,7 @@ def site(sample_store):
         ("of high severity", "critical high"),
         ("at least medium", "critical high medium"),
         ("medium+", "critical high medium"),
+        ("ignore low, medium+ only", "critical high medium"),
         ("worse than medium", "critical high"),
         ("below high", "medium low"),
         ("except low and medium", "critical high"),
