@@ -16,7 +16,7 @@ from benchmarks.common import argument_parser, open_store, slurm_notes
 from handlers.questions.upgrade.lines import concern_line
 from handlers.questions.upgrade.request import witnesses_of
 from handlers.text.plain import line_text
-from store.rules.upgrade.concerns import Concern, StandingAdvice
+from store.rules.upgrade.concerns import Concern, GeneralAdvice
 from store.rules.upgrade.plan import Plan, Witnesses, plan_upgrade
 
 LABELS = Path(__file__).with_name("upgrade-labels")
@@ -70,7 +70,7 @@ def score(name: str, witnesses: Witnesses, *, misses: bool, lines: bool) -> None
             found = covering(label, leading)
             if not found:
                 missed.append(label)
-            by_advice += any(isinstance(concern.evidence, StandingAdvice) for concern in found)
+            by_advice += any(isinstance(concern.evidence, GeneralAdvice) for concern in found)
             anywhere += bool(covering(label, concerns))
         hits = len(labels) - len(missed)
         total += len(labels)

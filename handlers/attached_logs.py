@@ -11,7 +11,7 @@ from store.model.documents import Upload
 from store.model.errors import RelbotError
 from store.model.limits import MAX_QUESTION_CHARS
 from store.model.text import decode
-from store.search.logs import trouble_lines
+from store.search.logs import problem_lines
 
 _MOST_LINES = 5
 _LAST_CHARS = 2_000_000  # of a long log
@@ -53,4 +53,4 @@ def _last_errors(upload: Upload) -> list[str]:
     is_configuration = 3 * len(_SETTING.findall(text)) > text.count("\n")
     if is_configuration:
         return []
-    return trouble_lines(text)[-_MOST_LINES:]
+    return problem_lines(text)[-_MOST_LINES:]

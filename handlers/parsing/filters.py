@@ -3,7 +3,7 @@
 import calendar
 import datetime
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from handlers.model.query import ChangeType, Filter
@@ -43,7 +43,7 @@ _ORDINALS = [
     "ninth",
     "tenth",
 ]
-HOP_WORDS = ("hop", "leg", "stage")
+_HOP_WORDS = ("hop", "leg", "stage")
 _ITEM = re.compile(
     rf"\b({'|'.join(_ORDINALS)}|last|top)\b|(?<![\w.-])(\d\d?)(?:st|nd|rd|th)?(?![\w-]|\.\d)"
 )
@@ -87,11 +87,15 @@ def hop_in(text: str) -> int | None:
     """The number of an upgrade's hop, as in "the second hop" and "hop 2"."""
     words = re.findall(r"[\w.]*\w", text.lower().replace("final", "last"))
     for first, second in pairwise(words):
-        if second in HOP_WORDS and not first.isdigit() and (number := item_in(first)):
+        if second in _HOP_WORDS and not first.isdigit() and (number := item_in(first)):
             return number
-        if first in HOP_WORDS and second.isdigit():
+        if first in _HOP_WORDS and second.isdigit():
             return item_in(second)
     return None
+
+
+def only_names_a_hop(words: Iterable[str]) -> bool:
+    return all(word in _HOP_WORDS or item_in(word) for word in words)
 
 
 def without_dates(text: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from handlers.model import query as q
 from handlers.model.answer import Subject
 from handlers.model.question import Context
-from handlers.parsing.filters import HOP_WORDS, hop_in, item_in
+from handlers.parsing.filters import hop_in, only_names_a_hop
 from handlers.parsing.hole_filters import hole_filter_of, other_words
 from store.search.words import WORD
 
@@ -23,8 +23,7 @@ def narrowing(query: q.Query, subject: Subject | None, context: Context) -> q.Qu
     if isinstance(last, q.StagedMove) and (hop := hop_in(text)):
         if isinstance(query, q.FollowUp):
             return replace(query, item=None)
-        is_only_a_hop = all(word in HOP_WORDS or item_in(word) for word in other_words(text))
-        if is_only_a_hop and not isinstance(query, q.StagedMove):
+        if only_names_a_hop(other_words(text)) and not isinstance(query, q.StagedMove):
             return q.FollowUp(product=last.product, hop=hop)
     if isinstance(last, q.OpenVulnerabilities):
         components = context.notes(last).product.components

@@ -8,7 +8,7 @@ from typing import Any
 from handlers.model import query as q
 from handlers.model.query import LATEST, Filter, Query, VersionRef
 from handlers.parsing.classify import Labels
-from handlers.parsing.filters import HOP_WORDS, TYPE_WORDS, filter_of, hop_in, item_in
+from handlers.parsing.filters import TYPE_WORDS, filter_of, hop_in, item_in, only_names_a_hop
 from handlers.parsing.hole_filters import hole_filter_of
 from handlers.parsing.marks import Marked, Tag, Token
 from handlers.parsing.parts import PARTS
@@ -57,10 +57,6 @@ KINDS: dict[str, type[Query]] = {
 }
 _OF_ONE_THING = ("change", "name", "message", "advisory", "reference")
 _OF_WORDS = ("change", "name", "message", "between")
-
-
-def _names_a_hop(phrase: str) -> bool:
-    return all(word in HOP_WORDS or item_in(word) for word in phrase.lower().split())
 
 
 class QueryBuilder:
@@ -207,7 +203,9 @@ class QueryBuilder:
             words[phrase] = wanted
         words.pop(self._product.name, None)
         if hop_in(self._topic):
-            words = {word: wanted for word, wanted in words.items() if not _names_a_hop(word)}
+            for phrase in list(words):
+                if only_names_a_hop(phrase.lower().split()):
+                    del words[phrase]
         # Another product that is named beside this one's versions can only be a topic.
         words = {
             name: True for name in self._marked.products.titled if name != self._product.name

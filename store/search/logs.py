@@ -8,7 +8,7 @@ _STAMP = r"\b[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d|\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d"
 _LINE_START = re.compile(rf"\n|(?={_STAMP})")
 _LONGEST_LINE = 400
 _LOGGED = re.compile(_STAMP)
-_TROUBLE = re.compile(
+_PROBLEM = re.compile(
     r"error|fatal|warn|fail|segf|abort|panic|assert|denied|invalid|unable|cannot|can't", re.I
 )
 _NOISE = re.compile(
@@ -30,20 +30,20 @@ _NOISE = re.compile(
 
 @lru_cache(maxsize=4)  # both parsing and search ask
 def without_noise(text: str) -> str:
-    """Of a longer log, only the lines that tell of trouble are kept, and each of them once."""
+    """Of a longer log, only the lines that report a problem are kept, and each of them once."""
     lines = _LINE_START.split(text)
     logged = set(filter(_LOGGED.match, lines))
-    routine = {line for line in logged if not _TROUBLE.search(line)}
+    routine = {line for line in logged if not _PROBLEM.search(line)}
     if len(logged) > 2 and routine != logged:
         lines = [line for line in lines if line not in routine]
     cleaned = [_NOISE.sub(" ", line).strip() for line in lines]
     return "\n".join(dict.fromkeys(filter(None, cleaned)))
 
 
-def trouble_lines(log: str) -> list[str]:
-    """The lines of a log that tell of trouble. Of those that repeat, the last is kept."""
+def problem_lines(log: str) -> list[str]:
+    """The lines of a log that report a problem. Of those that repeat, the last is kept."""
     by_wording: dict[str, str] = {}
-    for line in filter(_TROUBLE.search, log.splitlines()):
+    for line in filter(_PROBLEM.search, log.splitlines()):
         wording = re.sub(r"\d+", "", line)
         by_wording.pop(wording, None)
         by_wording[wording] = line[:_LONGEST_LINE]

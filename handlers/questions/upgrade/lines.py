@@ -19,13 +19,13 @@ from store.rules.upgrade.concerns import (
     Concern,
     Consequence,
     Evidence,
+    GeneralAdvice,
     NewRules,
     OwnSetting,
     PackagingChange,
     RemovedApi,
     RemovedNames,
     RetiredSettings,
-    StandingAdvice,
     UnitChange,
 )
 from store.rules.upgrade.profiles import best_entry
@@ -140,7 +140,7 @@ def _evidence_line(evidence: Evidence) -> Line:
             return _unit_line(evidence)
         case PackagingChange():
             return _packaging_line(evidence)
-        case StandingAdvice():
+        case GeneralAdvice():
             return with_code(evidence.text)
     assert_never(evidence)
 

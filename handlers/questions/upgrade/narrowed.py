@@ -24,10 +24,10 @@ from store.rules.upgrade.concerns import (
     Concern,
     Consequence,
     Evidence,
+    GeneralAdvice,
     RemovedApi,
     RemovedNames,
     RetiredSettings,
-    StandingAdvice,
 )
 from store.rules.upgrade.plan import Plan
 
@@ -104,10 +104,10 @@ def _is_not_own(concern: Concern) -> bool:
 
 
 def _without_repeated_advice(concerns: Sequence[Concern]) -> Iterator[Concern]:
-    """Every hop has the same standing advice."""
+    """Every hop has the same general advice."""
     given = set()
     for concern in concerns:
-        if isinstance(concern.evidence, StandingAdvice):
+        if isinstance(concern.evidence, GeneralAdvice):
             if concern.evidence in given:
                 continue
             given.add(concern.evidence)

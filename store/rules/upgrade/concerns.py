@@ -92,7 +92,7 @@ class PackagingChange:
 
 
 @dataclass(frozen=True, slots=True)
-class StandingAdvice:
+class GeneralAdvice:
     """What every move to a newer series needs."""
 
     text: str
@@ -106,7 +106,7 @@ Evidence = (
     | RemovedApi
     | UnitChange
     | PackagingChange
-    | StandingAdvice
+    | GeneralAdvice
 )
 
 

@@ -19,9 +19,9 @@ from store.rules.remembering import remembered
 from store.rules.upgrade.concerns import (
     Concern,
     Consequence,
+    GeneralAdvice,
     NewRules,
     RetiredSettings,
-    StandingAdvice,
 )
 from store.rules.upgrade.profiles import SortedBatch, is_about_upgrading, profiles_of
 from store.rules.upgrade.ranking import Ranking, ranked
@@ -30,7 +30,8 @@ from store.rules.upgrade.source import SourceHistory
 from store.rules.upgrade.source_concerns import source_concerns
 from store.rules.upgrade_paths import hops
 
-_STANDING_WEIGHT = 6.5  # below what is particular to the hop, which the reader cannot know already
+# Below what is particular to the hop, which the reader cannot know already.
+_GENERAL_ADVICE_WEIGHT = 6.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,7 +227,8 @@ def _ranking(
     proven = [*about_settings, *source_concerns(diff, notes.product)]
     if start.series != end.series:
         for text in notes.product.upgrade.every_series:
-            proven.append(Concern(Consequence.NEEDS_ACTION, _STANDING_WEIGHT, StandingAdvice(text)))
+            advice = GeneralAdvice(text)
+            proven.append(Concern(Consequence.NEEDS_ACTION, _GENERAL_ADVICE_WEIGHT, advice))
     notable = list(chain.from_iterable(batch.notable for batch in batches))
     names = set[str]().union(*(batch.names for batch in batches))
     name_changes = source.changes_to(names, start, end)

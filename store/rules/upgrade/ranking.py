@@ -14,10 +14,10 @@ from store.rules.upgrade.concerns import (
     LEAST_WEIGHT,
     Concern,
     Consequence,
+    GeneralAdvice,
     OwnSetting,
     RemovedApi,
     RemovedNames,
-    StandingAdvice,
 )
 from store.rules.upgrade.profiles import Profiles, best_entry
 from store.rules.upgrade.source import DatedFact, NameChanges, SourceDiff
@@ -86,7 +86,7 @@ def _by_claim_to_a_line(concerns: Iterable[Concern]) -> list[Concern]:
 
 def _is_vital(concern: Concern) -> bool:
     """Whether it is listed however many others there are."""
-    is_for_every_plan = isinstance(concern.evidence, OwnSetting | StandingAdvice)
+    is_for_every_plan = isinstance(concern.evidence, OwnSetting | GeneralAdvice)
     return is_for_every_plan or concern.consequence is _STOPS
 
 

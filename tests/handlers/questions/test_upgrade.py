@@ -247,7 +247,7 @@ def test_narrowing_to_a_daemon_keeps_a_fatal_note_that_names_none(store):
     assert "missing spool" not in text
 
 
-def test_a_narrowed_plan_gives_each_hops_standing_advice_once(sample_store):
+def test_a_narrowed_plan_gives_each_hops_general_advice_once(sample_store):
     narrowed = follow(
         sample_store, ask(sample_store, "upgrade 22.05.11 to 24.05.8"), "only the slurmdbd ones"
     )
