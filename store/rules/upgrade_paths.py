@@ -8,9 +8,11 @@ from store.model.changes import Change, Kind
 from store.model.releases import Release
 from store.model.versions import Series
 from store.rules.notes import ProductNotes
+from store.rules.presence import Basis
 from store.rules.remembering import remembered
 from store.rules.security.assessment import Assessment
-from store.rules.security.status import security_status
+from store.rules.security.status import assess, security_status
+from store.rules.security.vulnerabilities import Vulnerability, vulnerabilities
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,16 @@ class Update:
     # Open on `recommended` all the same, because its series never got the fix.
     # Only a newer series closes them.
     still_open: Sequence[Assessment]
+
+
+@dataclass(frozen=True, slots=True)
+class _Mended:
+    """What the latest release has put right, and an earlier one of a series may not have."""
+
+    latest: Release
+    holes: Sequence[Vulnerability]
+    regressions: Sequence[Change]
+    mandatory: Sequence[Change]
 
 
 def update_for(
@@ -141,23 +153,45 @@ def _assess_until_safe(
 @remembered
 def _risks_of(notes: ProductNotes, release: Release, platform: str | None) -> Risks:
     """Those that do not depend on where one comes from."""
+    mended = _mended_later(notes, release.version.series, platform)
+    assessments = [assess(notes, hole, release, platform) for hole in mended.holes]
+    assessments.sort(key=lambda assessment: assessment.gravity)
+    return Risks(
+        security=[assessment for assessment in assessments if not assessment.is_clear],
+        regressions=[
+            fix for fix in mended.regressions if notes.judge.has_fault(fix, release, platform)
+        ],
+        mandatory=_missing(notes, mended.mandatory, release, platform),
+        warned_off=release in notes.notices.warned_off,
+        unloaded=notes.releases.unloaded(release.version, mended.latest.version),
+    )
+
+
+@remembered
+def _mended_later(notes: ProductNotes, series: Series, platform: str | None) -> _Mended:
     judge = notes.judge
-    latest = notes.releases.finals(release.version.series, platform)[-1]
+    finals = notes.releases.finals(series, platform)
+    first, latest = finals[0], finals[-1]
     if notes.product.linear:
         latest = notes.releases.finals(None, platform)[-1]
 
-    def are_in_latest(changes: Iterable[Change]) -> list[Change]:
-        return [change for change in changes if judge.presence(change, latest, platform).has]
+    def is_in_every_release(fix: Change) -> bool:
+        presence = judge.presence(fix, first, platform)
+        return bool(presence.has and presence.basis is Basis.GIT and not fix.reverted)
+
+    def arriving(changes: Iterable[Change]) -> list[Change]:
+        in_latest = [change for change in changes if judge.presence(change, latest, platform).has]
+        return [change for change in in_latest if not is_in_every_release(change)]
 
     on_latest = security_status(notes, latest, platform).assessments
-    closable = [assessment.vulnerability for assessment in on_latest if assessment.is_clear]
-    assessments = security_status(notes, release, platform).of(closable)
-    return Risks(
-        security=[assessment for assessment in assessments if not assessment.is_clear],
-        regressions=are_in_latest(notes.open_regressions(release, platform)),
-        mandatory=_missing(notes, are_in_latest(notes.notices.mandatory), release, platform),
-        warned_off=release in notes.notices.warned_off,
-        unloaded=notes.releases.unloaded(release.version, latest.version),
+    closed = {assessment.vulnerability for assessment in on_latest if assessment.is_clear}
+    holes = [
+        hole
+        for hole in vulnerabilities(notes)
+        if hole in closed and not (hole.fixes and all(map(is_in_every_release, hole.fixes)))
+    ]
+    return _Mended(
+        latest, holes, arriving(notes.regression_fixes), arriving(notes.notices.mandatory)
     )
 
 

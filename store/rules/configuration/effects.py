@@ -3,6 +3,7 @@
 `check`, upgrade plans and digests all call `check_settings`.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -114,6 +115,7 @@ class _Judge:
         self._reference = settings.reference
         self._rules = rules_met(settings)
         self._set_again = _set_again(settings)
+        self._known_outcomes: dict[tuple[int, str], set[tuple[str, Effect]]] = {}
 
     def effects_at(self, release: Version) -> Iterator[SettingEffect]:
         names = self._reference.at(release)
@@ -190,15 +192,20 @@ class _Judge:
         if verdict.cause is Cause.UNKNOWN and not verdict.word:
             return None
         since = release
-        for earlier in reversed(self._reference.turning_points):
-            if earlier > release:
-                continue
-            verdicts = self._verdicts(placed, self._reference.at(earlier))
-            outcomes = {(other.word, other.effect) for other in verdicts}
-            if (verdict.word, verdict.effect) not in outcomes:
+        turning_points = self._reference.turning_points
+        for earlier in reversed(turning_points[: bisect_right(turning_points, release)]):
+            if (verdict.word, verdict.effect) not in self._outcomes(placed, earlier):
                 return since
             since = earlier
         return None
+
+    def _outcomes(self, placed: PlacedSetting, release: Version) -> set[tuple[str, Effect]]:
+        """Each word of a list asks for the same ones, so they are kept."""
+        key = (id(placed), release.label)
+        if key not in self._known_outcomes:
+            verdicts = self._verdicts(placed, self._reference.at(release))
+            self._known_outcomes[key] = {(verdict.word, verdict.effect) for verdict in verdicts}
+        return self._known_outcomes[key]
 
     def _with_advice(self, verdict: Verdict, key: str) -> Verdict:
         if verdict.cause not in (Cause.REMOVED, Cause.OBSOLETE):

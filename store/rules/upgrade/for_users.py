@@ -3,17 +3,17 @@
 Security is never among it, since the holes are still open.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from store.model.changes import RETIRING_KINDS, Change, Kind
 from store.model.facts import FactKind
-from store.model.upgrade_rules import Section
+from store.model.upgrade_rules import Section, Topics
 from store.rules.upgrade.concerns import LEAST_WEIGHT, Concern, Consequence, RemovedNames
 from store.rules.upgrade.plan import Plan
-from store.rules.upgrade.profiles import profiles_of
+from store.rules.upgrade.profiles import Profiles, profiles_of
 from store.rules.upgrade.ranking import repeats
-from store.rules.upgrade.weights import restricts
+from store.rules.upgrade.weights import Profile, restricts
 
 _MOST_ITEMS = 25  # of each list: more than any notice has room for
 
@@ -32,13 +32,13 @@ def user_news(plan: Plan) -> UserNews:
     to_change: list[Concern] = []
     different: list[Concern] = []
     features = []
-    for concern in sorted(_seen_by_users(plan), key=lambda concern: -concern.weight):
+    for concern in sorted(_seen_by_users(plan, profiles), key=lambda concern: -concern.weight):
         change = concern.change
         if change and change.kind is Kind.ADDED:
             features.append(change)
             continue
         items = different
-        if _needs_a_change(concern, plan):
+        if _needs_a_change(concern, profiles):
             items = to_change
         if len(items) < _MOST_ITEMS and not repeats(concern, to_change + different, profiles):
             items.append(concern)
@@ -50,37 +50,47 @@ def user_news(plan: Plan) -> UserNews:
     return UserNews(to_change, different, features)
 
 
-def _seen_by_users(plan: Plan) -> Iterator[Concern]:
+def _seen_by_users(plan: Plan, profiles: Profiles) -> Iterator[Concern]:
     """Users see only the two ends, and nothing that comes and goes again on the way."""
-    users_notice = Consequence.USERS_NOTICE
-    concerns = [concern for concern in plan.concerns if concern.consequence is users_notice]
-    concerns = [concern for concern in concerns if _is_worth_telling(concern, plan)]
+    topics, source = plan.notes.product.upgrade.topics, plan.witnesses.source
+    concerns = [
+        concern
+        for concern in _worth_telling(plan, profiles)
+        if not (concern.change and _is_for_operators(profiles.of(concern.change), topics))
+    ]
     names = {name for concern in concerns for name in concern.names}
-    source = plan.witnesses.source
-    old_names = source.names_in_any([plan.start.version], names)
+    old_flags = {
+        name for name in source.names_in_any([plan.start.version], names) if _is_flag(name)
+    }
+    what_they_type = topics.users | old_flags
     passing = _passing(names, plan)
-    removed = source.diff(plan.start.version, plan.target.version).removed
-    gone = {fact.name for fact in removed}
+    gone = {fact.name for fact in source.diff(plan.start.version, plan.target.version).removed}
     for concern in concerns:
         if not passing.isdisjoint(concern.names):
             continue
         if isinstance(concern.evidence, RemovedNames):
             if lasting := tuple(name for name in concern.evidence.names if name in gone):
                 yield concern._replace(evidence=replace(concern.evidence, names=lasting))
-        elif concern.change and _names_what_they_type(concern.change, old_names, plan):
+        elif concern.change and not what_they_type.isdisjoint(profiles.of(concern.change).words):
             yield concern
 
 
-def _is_worth_telling(concern: Concern, plan: Plan) -> bool:
-    change = concern.change
-    if change is None:
-        return concern.weight >= LEAST_WEIGHT
-    if concern.weight < LEAST_WEIGHT and change.kind is not Kind.ADDED:
-        return False
-    profile = profiles_of(plan.notes).of(change)
-    if change.cves or not plan.notes.product.upgrade.topics.operators.isdisjoint(profile.words):
-        return False
-    return change.kind is not Kind.ADDED or profile.section is not None
+def _worth_telling(plan: Plan, profiles: Profiles) -> Iterator[Concern]:
+    """A new feature weighs little in a plan, so it counts if upstream's summary has it."""
+    users_notice, added = Consequence.USERS_NOTICE, Kind.ADDED
+    for concern in plan.concerns:
+        if concern.consequence is not users_notice:
+            continue
+        change = concern.change
+        if change and change.kind is added:
+            if profiles.of(change).section:
+                yield concern
+        elif concern.weight >= LEAST_WEIGHT:
+            yield concern
+
+
+def _is_for_operators(profile: Profile, topics: Topics) -> bool:
+    return bool(profile.change.cves) or not topics.operators.isdisjoint(profile.words)
 
 
 def _passing(names: set[str], plan: Plan) -> set[str]:
@@ -94,24 +104,16 @@ def _passing(names: set[str], plan: Plan) -> set[str]:
     return source.names_in_any(between, names) - source.names_in_any(ends, names)
 
 
-def _names_what_they_type(change: Change, old_names: set[str], plan: Plan) -> bool:
-    """A command of theirs, or a flag that exists today."""
-    profile = profiles_of(plan.notes).of(change)
-    if not plan.notes.product.upgrade.topics.users.isdisjoint(profile.words):
-        return True
-    return not old_names.isdisjoint(_flags(profile.words))
-
-
-def _needs_a_change(concern: Concern, plan: Plan) -> bool:
+def _needs_a_change(concern: Concern, profiles: Profiles) -> bool:
     if isinstance(concern.evidence, RemovedNames):
         return any(name.kind != FactKind.FIELD for name in concern.evidence.names)
     change = concern.change
     assert change
     if change.kind in RETIRING_KINDS:
         return True
-    words = profiles_of(plan.notes).of(change).words
-    return bool(_flags(words)) and (change.breaks or restricts(words))
+    has_flag = any(map(_is_flag, concern.names))
+    return has_flag and (change.breaks or restricts(profiles.of(change).words))
 
 
-def _flags(words: Sequence[str]) -> list[str]:
-    return [word for word in words if word.startswith("--")]
+def _is_flag(name: str) -> bool:
+    return name.startswith("--")
