@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from handlers.model.answer import Span, Table
+from handlers.model.answer import Block, Span, Table, note
 from handlers.model.target import Target
 from handlers.questions.security.targets import name_with_build
 from handlers.text.comparison import Claim, Wording, joint_headline, target_table
@@ -233,3 +233,14 @@ def _fixed_in(verdicts: Sequence[Verdict]) -> str:
     if not all(labels):
         return ""
     return listed(labels)
+
+
+def why_assumed(verdicts: Sequence[Verdict]) -> list[Block]:
+    assumed = [
+        verdict for verdict in verdicts if verdict.assessment.exposure is Exposure.ASSUMED_EXPOSED
+    ]
+    if not assumed:
+        return []
+    series = listed((verdict.target.version.series_label for verdict in assumed), "or")
+    why = f"no {series} release got the fix, and nothing says that it is not needed"
+    return [note(f"Assumed, because {why}.")]
