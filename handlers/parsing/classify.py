@@ -125,6 +125,7 @@ class Classifier:
                 use = self._best("filter", self._features.of_filter_word(place, kind))
                 if use != "none":
                     filter_words[place] = use == "only"
+        roles |= self._asked_together(roles)
         if kind == "open_security":
             filter_words = self._words_that_narrow_holes()
         if kind == "mixed":
@@ -133,6 +134,17 @@ class Classifier:
         is_ours = has_clusters and self._models["ours"].best(self._question) == "yes"
         seeks = self._models["seeks"].best(self._question) if kind == "change" else ""
         return Labels(kind, roles, filter_words, is_ours, seeks)
+
+    def _asked_together(self, roles: dict[int, str]) -> dict[int, str]:
+        """None of a list may go unjudged while the next one is reassured."""
+        asked = {}
+        for places in self._features.lists_of_versions():
+            found = {roles[place] for place in places}
+            if "asked" in found and found <= {"asked", "source", "aside", "none"}:
+                is_a_list = len(places) > 2 or self._features.words[places[-1] - 1] != ","
+                if is_a_list:
+                    asked |= dict.fromkeys(places, "asked")
+        return asked
 
     def _words_that_narrow_holes(self) -> dict[int, bool]:
         """Components, and what would filter a list of changes. They are only named as unapplied."""

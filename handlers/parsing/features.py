@@ -35,6 +35,7 @@ _NEGATIONS = frozenset(map(stem, _NEGATING.split()))
 _BOUNDARIES = frozenset("?.,;:+&!\n")
 _JOINTS = _BOUNDARIES | {"and", "also", "plus"}
 _LIST_JOINTS = frozenset([",", "&", "+", "and", "or"])
+_LIST_ITEMS = ({"<cluster>"}, {"<version>", "<series>"}, {"<advisory>"}, {"<ticket>"})
 _MOST_TOKENS = 120
 
 
@@ -147,11 +148,22 @@ class Features:
         ]
         return [place for place in places if not self._is_within_a_list(place)]
 
+    def lists_of_versions(self) -> list[list[int]]:
+        """The places of the versions and clusters that stand in a row, with only joints between."""
+        lists: list[list[int]] = [[]]
+        for place, token in enumerate(self._tokens):
+            if token.tag in NAMED_VERSIONS:
+                lists[-1].append(place)
+            elif lists[-1] and self.words[place] not in _LIST_JOINTS:
+                lists.append([])
+        return [places for places in lists if len(places) > 1]
+
     def _is_within_a_list(self, place: int) -> bool:
-        """As between "prod and gpu", or in a row of CVEs."""
+        """As between "prod and gpu", or in a row of versions or CVEs."""
         before = [word for word in self.words[:place] if word not in _LIST_JOINTS][-1:]
         after = [word for word in self.words[place:] if word not in _LIST_JOINTS][:1]
-        return before == after and after in (["<cluster>"], ["<advisory>"], ["<ticket>"])
+        sides = {*before, *after}
+        return bool(before and after) and any(sides <= items for items in _LIST_ITEMS)
 
     def _around(self, place: int) -> Iterator[str]:
         padded = ["^", "^", "^", *self._classes, "$", "$", "$"]

@@ -10,7 +10,7 @@ from handlers.model.source_topic import SourceTopic
 from handlers.parsing.classify import Classifier, Labels
 from handlers.parsing.marks import Marked, mark, tidy
 from handlers.parsing.queries import QueryBuilder
-from handlers.parsing.source_topics import source_topic
+from handlers.parsing.source_topics import is_another_subject, source_topic
 from handlers.parsing.weights import Weights, shipped_weights
 from store.facts import Facts
 from store.library import Library
@@ -87,7 +87,9 @@ class Parser:
         second = self._classifier(text[split:], product)
         halves = [self._reading(first, False), self._reading(second, False)]
         # "Is it fixed in ours?" has no topic but what came before it.
-        leans_on_first = isinstance(halves[1].query, q.TopicQuery) and not second.has_a_topic()
+        leans_on_first = isinstance(halves[1].query, q.TopicQuery) and not (
+            second.has_a_topic() or is_another_subject(first.marked.topic, second.marked.topic)
+        )
         if leans_on_first or not all(half.stands_alone for half in halves):
             return []
         return halves

@@ -14,9 +14,11 @@ from store.model.names import is_distinctive
 from store.model.product import Product
 from store.rules.facts import vocabulary
 from store.rules.facts.names import LABELS, LABELS_OF
-from store.search.words import FILLER, plain
+from store.search.language import CHATTER
+from store.search.words import FILLER, plain, stem
 
 _MOST_NAMES = 3
+_WORDS_OF_A_SUBJECT = 2
 _ASKING_WORDS = FILLER.union(
     LABELS,
     vocabulary.LIFETIME_WORDS,
@@ -24,6 +26,7 @@ _ASKING_WORDS = FILLER.union(
     vocabulary.MEANING_WORDS,
     ["default"],
 )
+_IDLE_WORDS = _ASKING_WORDS | CHATTER
 
 _LOG_PREFIX = re.compile(
     r"(?:\b[A-Z][a-z]{2} +\d+ [\d:]{8} \S+ |\[[^\]]*\]:? ?|[\w./-]+(?:\[\d+\])?: )+\W*$"
@@ -76,6 +79,15 @@ def source_topic(facts: Facts, product: Product, topic: str) -> SourceTopic | No
         asks_what_changed=asks_what_changed,
         speaks_of_printing=not words.isdisjoint(vocabulary.PRINTING_WORDS - {"error"}),
     )
+
+
+def is_another_subject(first: str, second: str) -> bool:
+    """Whether each text names something that the other does not, in everyday words or not."""
+    ones, others = (
+        {stem(word) for word in words_of(text) if word not in _IDLE_WORDS}
+        for text in (first, second)
+    )
+    return bool(ones - others) and len(others - ones) >= _WORDS_OF_A_SUBJECT
 
 
 def _question_in(text: str) -> str:

@@ -61,7 +61,10 @@ def report_answer(question: SourceQuestion, from_notes: Answer) -> Answer | None
 def _always_there(question: SourceQuestion, from_notes: Answer) -> Answer | None:
     """Of a name that is turned down though every release has it, that is the news."""
     refused = [history for history in question.histories if question.refuses(history)]
-    if not refused or from_notes.subject or question.targets or not question.topic.asks_for_release:
+    if not refused or from_notes.subject or question.targets:
+        return None
+    is_only_the_error = question.topic.other_words <= 1
+    if not (is_only_the_error or question.topic.asks_for_release):
         return None
     answer = name_lifetime(question, refused, from_notes)
     if answer is None:

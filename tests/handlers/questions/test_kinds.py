@@ -217,3 +217,33 @@ def test_a_cluster_whose_product_has_no_notes_is_told_how_to_load_them(site):
     answer = ask(site, "upgrade portal")
     assert answer.headline == "I have no notes of Open OnDemand"
     assert "relbot sync ondemand" in as_text(answer)
+
+
+@pytest.mark.parametrize("joint", ["? ", " and ", "? also, "])
+def test_two_faults_in_everyday_words_are_both_answered(sample_store, joint):
+    text = f"when was the SIGPIPE bug fixed{joint}when was the scrontab month bug fixed?"
+    first, second = ask(sample_store, text).queries
+    assert "SIGPIPE" in first.topic
+    assert "scrontab" in second.topic
+
+
+def test_a_second_sentence_about_the_same_fault_is_no_second_question(sample_store):
+    answer = ask(sample_store, "when was the SIGPIPE bug fixed? and is that fix in 23.02.5?")
+    assert len(answer.queries) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "is the SIGPIPE fix in 22.05.9, 23.02.5, 23.11.0 and 24.05.0",
+        "when did 22.05.9, 23.02.5, 23.11.0 and 24.05.0 come out",
+    ],
+)
+def test_every_version_of_a_list_is_asked_about(sample_store, text):
+    (query,) = ask(sample_store, text).queries
+    assert [version.label for version in query.asked] == [
+        "22.05.9",
+        "23.02.5",
+        "23.11.0",
+        "24.05.0",
+    ]

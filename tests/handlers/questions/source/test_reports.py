@@ -123,6 +123,11 @@ def store(tmp_path_factory):
             id="a name that was always there",
         ),
         pytest.param(
+            "sinfo: unrecognized option '--long'",
+            "sinfo --long is in every Slurm release",
+            id="only the error, of a name that was always there",
+        ),
+        pytest.param(
             "history of slurm_peek_queue", "slurm_peek_queue came in Slurm 23.02.0", id="a history"
         ),
     ],
