@@ -10,6 +10,7 @@ from handlers.respond import respond
 from store.library import Library
 from store.rules.configuration.mentions import changes_by_name
 from store.rules.upgrade.plan import warm_plans
+from store.rules.upgrade_paths import warm_updates
 from store.search.literal import all_texts
 from store.store import Store
 
@@ -42,6 +43,7 @@ def _build_tables(store: Store, library: Library) -> None:
     for notes in library:
         notes.warm()
         all_texts(notes)
+        warm_updates(notes)
         warm_plans(witnesses_of(notes, store, library), store.site.clusters())
         store.facts.difference_history(notes.product)
         if notes.product.config.files:

@@ -73,15 +73,36 @@ class Batches:
 
     def move(self, start: Release, target: Release, platforms: Sequence[str | None]) -> Move:
         """What the move means on any of the platforms."""
+        at_start = [self.contents(start, platform) for platform in platforms]
+        at_target = [self.contents(target, platform) for platform in platforms]
+        return self._difference(at_start, at_target, target)
+
+    def losses(
+        self, start: Release, target: Release, opener: Release, platforms: Sequence[str | None]
+    ) -> Move:
+        """The same, but for its gains.
+
+        The target has all that `opener`, the first release of its series, has. So it is asked only
+        about the few batches that a move to that one would give up.
+        """
+        at_start = [self.contents(start, platform) for platform in platforms]
+        at_stake = 0
+        for before, platform in zip(at_start, platforms, strict=True):
+            at_stake |= before.has & ~self.contents(opener, platform).has
+        numbers = _members(at_stake)
+        at_target = [self._judged(numbers, target, platform) for platform in platforms]
+        return self._difference(at_start, at_target, target)
+
+    def _difference(
+        self, at_start: Sequence[Contents], at_target: Sequence[Contents], target: Release
+    ) -> Move:
         gained = lost = maybe_lost = maybe_gained = 0
-        for platform in platforms:
-            before, after = self.contents(start, platform), self.contents(target, platform)
+        for before, after in zip(at_start, at_target, strict=True):
             gained |= after.has & ~before.has
             lost |= before.has & after.lacks
             maybe_lost |= before.has & after.unknown
             maybe_gained |= before.lacks & after.unknown
-        at_start = self.contents(start, platforms[0]).has
-        not_found = self.contents(target, platforms[0]).not_found
+        not_found = at_target[0].not_found
 
         # Upstream took a reverted change out on purpose, so going without it is no loss.
         undecided = ~gained & ~self._reverted_in(target)
@@ -104,23 +125,26 @@ class Batches:
             gained_batches,
             lost=self._changes_in(lost),
             maybe_lost=self._changes_in(maybe_lost),
-            not_found=self._changes_in(not_found & at_start),
+            not_found=self._changes_in(not_found & at_start[0].has),
         )
 
     def contents(self, release: Release, platform: str | None) -> Contents:
         """It takes a few hundred bytes, so every release that was asked about is kept."""
-        if known := self._known_contents.get((release, platform)):
-            return known
+        known = self._known_contents.get((release, platform))
+        if known is None:
+            known = self._judged(range(len(self.all)), release, platform)
+            self._known_contents[release, platform] = known
+        return known
+
+    def _judged(self, numbers: Iterable[int], release: Release, platform: str | None) -> Contents:
         by_verdict = {True: 0, False: 0, None: 0}
         not_found = 0
-        for number, batch in enumerate(self.all):
-            presence = self._judge.presence(batch.changes[0], release, platform)
+        for number in numbers:
+            presence = self._judge.presence(self.all[number].changes[0], release, platform)
             by_verdict[presence.has] |= 1 << number
             if presence.has is None and presence.basis is Basis.NOT_FOUND:
                 not_found |= 1 << number
-        contents = Contents(by_verdict[True], by_verdict[False], by_verdict[None], not_found)
-        self._known_contents[release, platform] = contents
-        return contents
+        return Contents(by_verdict[True], by_verdict[False], by_verdict[None], not_found)
 
     def _reverted_in(self, release: Release) -> int:
         version = release.version

@@ -53,10 +53,19 @@ class ProductNotes:
 
     def move(self, start: Release, target: Release, platform: str | None = None) -> Move:
         """With no platform, what the move means on any that the target is for."""
-        platforms: Sequence[str | None] = [platform]
+        return self.batches.move(start, target, self._platforms(target, platform))
+
+    def losses(self, start: Release, target: Release, platform: str | None = None) -> Move:
+        """The move to a final release without its gains, in a small part of the time."""
+        opener = self.releases.finals(target.version.series, platform)[0]
+        if opener.tagged != target.tagged or self.product.platforms:
+            opener = target  # other evidence speaks for it, so it may lack what the opener has
+        return self.batches.losses(start, target, opener, self._platforms(target, platform))
+
+    def _platforms(self, target: Release, platform: str | None) -> Sequence[str | None]:
         if platform is None and self.product.platforms:
-            platforms = self.releases.platforms_of(target.version)
-        return self.batches.move(start, target, platforms)
+            return self.releases.platforms_of(target.version)
+        return [platform]
 
     def first_closing(
         self, changes: Sequence[Change], since: Release, platform: str | None = None

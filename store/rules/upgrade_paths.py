@@ -97,6 +97,15 @@ def smallest_safe_update(
     return safest
 
 
+def warm_updates(notes: ProductNotes) -> None:
+    """Work out now what any update to a series starts from."""
+    if notes.product.platforms:
+        return
+    for series in notes.releases.series():
+        notes.batches.contents(notes.releases.finals(series)[0], None)
+        _mended_later(notes, series, None)
+
+
 def accepted_by(notes: ProductNotes, series: Series) -> list[Series] | None:
     """The earlier series whose state a series takes over. None where the catalog has no rule."""
     product = notes.product
@@ -207,7 +216,7 @@ def _losses_that_matter(
     """The fixes that a move gives up, and that going further would bring back."""
     if running.version.series == target.version.series:
         return []
-    move = notes.move(running, target, platform)
+    move = notes.losses(running, target, platform)
     fixes = [change for change in move.lost if change.kind in (Kind.FIX, Kind.SECURITY)]
     # A security fix counts even if its loss is not certain.
     fixes += [change for change in move.maybe_lost if change.kind is Kind.SECURITY]

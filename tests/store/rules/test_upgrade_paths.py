@@ -1,5 +1,7 @@
 """Which update to recommend. Dates are Slurm's real ones, which ship in the catalog."""
 
+from itertools import combinations
+
 import pytest
 
 from store.catalog import Catalog
@@ -102,3 +104,14 @@ def test_a_series_that_never_got_a_security_fix_is_not_called_clean(store):
     )
     assert found.recommended.version.series_label == "22.05"
     assert "CVE-2030-1001" in [assessment.vulnerability.id for assessment in found.still_open]
+
+
+def test_the_quick_way_to_a_moves_losses_finds_what_the_whole_move_does(sample_store):
+    notes = sample_store.library().products["slurm"]
+    finals = notes.releases.finals()[-60:]
+    moves_that_lose = 0
+    for start, target in combinations(finals, 2):
+        whole, quick = notes.move(start, target), notes.losses(start, target)
+        assert (quick.lost, quick.maybe_lost) == (whole.lost, whole.maybe_lost)
+        moves_that_lose += bool(whole.lost)
+    assert moves_that_lose
