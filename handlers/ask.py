@@ -38,8 +38,10 @@ _PASSWORD_WARNING = say(
 
 
 def ask(context: Context) -> Answer:
-    question, logs = with_attachments(context)
-    context = replace(context, question=question)
+    logs: list[Upload] = []
+    if context.question.uploads:
+        question, logs = with_attachments(context)
+        context = replace(context, question=question)
     # An admin who names a cluster in the open is answered in private.
     private = private_context(context)
     if private and private.clusters:
@@ -50,11 +52,12 @@ def ask(context: Context) -> Answer:
 
 
 def _readings(context: Context) -> list[Reading]:
-    earlier = context.question.subject
-    readings = [
-        replace(reading, query=with_earlier_move(reading.query, earlier))
-        for reading in understand(context)
-    ]
+    readings = understand(context)
+    if earlier := context.question.subject:
+        readings = [
+            replace(reading, query=with_earlier_move(reading.query, earlier))
+            for reading in readings
+        ]
     return with_check(readings, context)
 
 

@@ -24,8 +24,6 @@ def with_attachments(context: Context) -> tuple[Question, list[Upload]]:
     Beside a file, "this" does not mean the last answer, unless a configuration follows a plan.
     """
     question = context.question
-    if not question.uploads:
-        return question, []
     errors = {upload: lines for upload in question.uploads if (lines := _last_errors(upload))}
     if errors and _can_use_a_log(context):
         text = "\n".join([question.text, *chain.from_iterable(errors.values())])

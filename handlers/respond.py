@@ -61,10 +61,11 @@ def _answer_question(context: Context) -> Answer:
     if meant:
         return _did_you_mean(meant, question)
     # Advisories can speak of a product that has no notes.
-    names_an_advisory = advisory_ids_in(question.text) and context.library.mentions(question.text)
-    if not (context.library or names_an_advisory):
-        return nothing_loaded(context)
-    return ask(context)
+    if context.library or (
+        advisory_ids_in(question.text) and context.library.mentions(question.text)
+    ):
+        return ask(context)
+    return nothing_loaded(context)
 
 
 def _text_that_may_be_kept(text: str, command: Command) -> str:

@@ -140,6 +140,6 @@ class Parser:
 
 
 def _with_source(query: Query, source: SourceTopic | None) -> Query:
-    if isinstance(query, q.TopicQuery):
+    if source and isinstance(query, q.TopicQuery):
         return replace(query, source=source)
     return query

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from store.model.product import Product
 
+_DIGIT = re.compile(r"\d")  # most texts have none, which spares them the slower patterns
 # Word processors turn the hyphens into dashes, and wrapping puts a space after one.
 _CVE = re.compile(r"CVE[-‐‑–_ ] ?(\d{4})[-‐‑–_] ?(\d{4,7})(?!\d)", re.I)
 # People drop the hyphens, and give the year only once: "cve 2023-49933, 49935 or 49936".
@@ -60,6 +61,8 @@ def advisory_ids_in(text: str) -> tuple[str, ...]:
 
 def advisory_mentions(text: str) -> list[AdvisoryMention]:
     """The CVE, GHSA and distribution ids in what somebody typed, in order."""
+    if not (_DIGIT.search(text) or "ghsa" in text.lower()):
+        return []
     mentions = []
     for match in _TYPED_CVES.finditer(text):
         year = match["year"]
@@ -92,6 +95,8 @@ def tickets_in(text: str, product: Product) -> list[str]:
 
 def ticket_mentions(text: str, product: Product) -> list[TicketMention]:
     """In the order of the text. Of two readings that overlap, the one that starts first counts."""
+    if not _DIGIT.search(text):
+        return []
     mentions: list[TicketMention] = []
     for mention in sorted(_every_reading(text, product), key=lambda mention: mention.start):
         if not mentions or mention.start >= mentions[-1].end:

@@ -67,8 +67,10 @@ class Attributes:
 
         self._kinds = np.array([_KIND_BITS[change.kind] for change in changes], np.uint16)
         self.breaks = np.array([change.breaks for change in changes])
-        in_change_list = [change.document_kind is DocumentKind.CHANGES for change in changes]
-        self.in_change_list = np.array(in_change_list)
+        self.document_kinds = [change.document_kind for change in changes]
+        self.in_change_list = np.array(
+            [kind is DocumentKind.CHANGES for kind in self.document_kinds]
+        )
         in_summary = [change.is_in_summary for change in changes]
         self.highlighted = self.in_change_list & in_summary
         # How likely a change is to be asked about, before any word is compared.

@@ -52,9 +52,9 @@ class Candidates:
         terms = phrasing.terms
         self.found = Occurrences(corpus, terms, list(map(postings_of, terms)))
         self.rows = self._choose_rows()
-        rows = self.rows.tolist()
-        self.changes: list[Change] = list(map(corpus.changes.__getitem__, rows))
-        self.texts: list[str] = list(map(corpus.texts.__getitem__, rows))  # in lower case
+        self.row_list: list[int] = self.rows.tolist()
+        self.changes: list[Change] = list(map(corpus.changes.__getitem__, self.row_list))
+        self.texts: list[str] = list(map(corpus.texts.__getitem__, self.row_list))  # in lower case
 
         marks = self.found.marks(self.rows)
         self.exact = _EXACT_IN_ENTRY.take(marks)
@@ -93,7 +93,7 @@ class Candidates:
     def is_quoted(self) -> Bools:
         quoted = np.zeros(len(self.rows), bool)
         for number in (self.closeness.explained > _QUOTATION_EXPLAINS).nonzero()[0].tolist():
-            quoted[number] = self._quotes(self.corpus.stems_of(self.rows[number]))
+            quoted[number] = self._quotes(self.corpus.stems_of(self.row_list[number]))
         return quoted
 
     @cached_property

@@ -162,8 +162,11 @@ class Ranking:
 
     def _retells_best(self, number: int) -> bool:
         """A release's summary and its list of changes tell of the same thing in different words."""
+        kinds, rows = self.candidates.attributes.document_kinds, self.candidates.row_list
+        if kinds[rows[number]] is kinds[rows[self.best]]:
+            return False
         change, best = self.changes[number], self.best_change
-        if change.document_kind is best.document_kind or change.product != best.product:
+        if change.product != best.product:
             return False
         series_of_best = [entry.release.version.series for entry in best.entries]
         return change.first_entry.release.version.series in series_of_best
