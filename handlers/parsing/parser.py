@@ -100,12 +100,12 @@ class Parser:
         has_version = getattr(reading.query, "asked", None) or getattr(reading.query, "start", None)
         if not name or has_version or isinstance(reading.query, q.FollowUp):
             return reading
+        may_be_a_topic = not isinstance(reading.query, _OF_CLUSTERS)
+        if may_be_a_topic and self._library.searcher.recognised(name).lower() == name:
+            return reading
         marked = mark(classifier.marked.text, self._library, [*self._clusters, Cluster(name, ())])
         supposed = self._reading(Classifier(marked, self._weights), False)
         if supposed.score < 0 or name not in clusters_of(supposed.query):
-            return reading
-        may_be_a_topic = not isinstance(reading.query, _OF_CLUSTERS)
-        if may_be_a_topic and self._library.searcher.recognised(name).lower() == name:
             return reading
         if isinstance(supposed.query, _OF_CLUSTERS):
             return Reading("other", 1, NotUnderstood(unknown_cluster=name))

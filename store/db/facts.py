@@ -143,6 +143,8 @@ class FactRows:
             _fact_row(product, fact, *run) for fact in facts for run in runs(fact.lifetime.present)
         ]
         printed = sorted({(fact.kind, fact.name) for fact in facts if fact.kind in _PRINTED_KINDS})
+        # A short format must not be crowded out by the longer ones that have its words.
+        printed.sort(key=lambda message: len(message[1]))
         format_rows = [
             {"product": product, "number": number, "kind": kind, "format": format}
             for number, (kind, format) in enumerate(printed)

@@ -152,3 +152,15 @@ def test_another_products_formats_do_not_crowd_out_ones_own(tmp_path):
 
     assert store.facts.message_in(store.product("slurm"), line).formats == (LOST,)
     assert store.facts.message_in(store.product("other"), line).formats == (shorter.name,)
+
+
+def test_a_short_message_is_found_among_many_that_begin_like_it(tmp_path):
+    store = synced_store(tmp_path)
+    rows = store.facts.rows
+    lost = rows.named("slurm", LOST)[0]
+    formats = [f"Invalid queue name (rule {number}) for %s" for number in range(100)]
+    facts = [replace(lost, name=format) for format in [*formats, "Invalid queue name: %s"]]
+    rows.replace("other", rows.reading("slurm"), rows.releases("slurm"), facts)
+
+    message = store.facts.message_in(store.product("other"), "error: Invalid queue name: short")
+    assert message.formats == ("Invalid queue name: %s",)

@@ -20,6 +20,7 @@ def word_pairs(words: Sequence[str], apart: int = 1) -> set[str]:
 
 
 def build_message_index(formats: Sequence[str]) -> bytes:
+    """Of formats that have the same pairs of a text, the earlier will count as the better."""
     items = []
     for number, format in enumerate(formats):
         words = [word.text for word in format_words(format)]
@@ -44,7 +45,7 @@ class MessageIndex:
             rarity = math.log(len(self._items) / len(found))
             for number in scores.keys() & found:
                 scores[number] += rarity
-        return nlargest(limit, scores, key=scores.__getitem__)
+        return nlargest(limit, scores, key=lambda number: (scores[number], -number))
 
     def _formats_with(self, pair: str) -> list[int]:
         first = _first_item(pair)
