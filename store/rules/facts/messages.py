@@ -16,7 +16,7 @@ from store.rules.facts.message_index import MessageIndex, word_pairs
 
 _MOST_WORDS = 250
 _MOST_CANDIDATES = 30
-_LEAST_PAIRS_IN_PROSE = 3
+_LEAST_PAIRS_IN_PROSE = 2
 _MOST_WORDS_IN_A_VALUE = 14
 _USUAL_WORDS_IN_A_VALUE = 4
 _LONGEST_FIRST_VALUE = 60  # characters
