@@ -91,7 +91,7 @@ def _row(hop: Hop) -> tuple[str, ...]:
 def _where_the_rest_is(plan: Plan) -> Iterator[Block]:
     line = overview.the_rest(plan)
     if plan.notes.product.upgrade.steps:
-        line = ("The runbook, this plan's file, has the whole lists and the steps. ", *line)
+        line = ("The runbook, this plan's file, has the lists and the steps. ", *line)
     if line:
         yield say(*line)
 

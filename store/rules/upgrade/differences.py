@@ -1,7 +1,7 @@
 """What the notes often leave out: defaults that the manual states anew, and changes to a C API."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -42,13 +42,18 @@ _Declarations = tuple[int, ...]
 
 
 class DifferenceHistory:
-    """Holds only what ever changed, which is a small part of the manual."""
+    """Holds only what ever changed, which is a small part of the manual.
+
+    A paragraph of the manual that speaks of no default comes without its text.
+    """
 
     def __init__(
-        self, releases: Sequence[Version], manual: Iterable[BareFact], symbols: Iterable[BareFact]
+        self, releases: Sequence[Version], manual: Sequence[BareFact], symbols: Iterable[BareFact]
     ) -> None:
         self._releases = releases
-        items = _wordings_by_name(manual, fold=str.lower)
+        with_default = Counter(run.name.lower() for run in manual if run.detail)
+        reworded = (run for run in manual if with_default[run.name.lower()] > 1)
+        items = _wordings_by_name(reworded, fold=str.lower)
         self._items = list(filter(None, map(_with_several_defaults, items)))
         self._symbols: dict[_Declarations, list[BareFact]] = defaultdict(list)
         for wordings in _wordings_by_name(symbols, fold=str):
@@ -112,7 +117,7 @@ def _wordings_by_name(
 
 def _with_several_defaults(wordings: Sequence[BareFact]) -> list[_Paragraph]:
     """The paragraphs of one item of the manual, or none if its default never changed."""
-    if sum("efault" in wording.detail for wording in wordings) < 2:
+    if sum(bool(wording.detail) for wording in wordings) < 2:
         return []
     stated = [default_values(wording.detail) for wording in wordings]
     if len({values[0] for values in stated if values}) < 2:
