@@ -57,7 +57,7 @@ def news_message(
         detail = _detail(in_thread, left_out, news)
     elif other_lines:
         blocks.append(Listing(how_many, other_lines, _FEW))
-    blocks += [_sources(product) for product in news if product.to_announce]
+    blocks += [_sources(product) for product in news if _has_sources(product)]
 
     first_line = headline(news)
     if warnings:
@@ -88,6 +88,14 @@ def _thread_sentence(how_many: str, in_thread: Sequence[Listing], left_out: int)
     if 1 < len(names) <= _COMPONENTS_NAMED and GENERAL not in names:
         return f"{how_many}, to {listed(names)}, follow in the thread."
     return f"{how_many} follow in the thread."
+
+
+def _has_sources(news: ProductNews) -> bool:
+    """With no date and no link, the line would only repeat the headline."""
+    return any(
+        release.date or isinstance(_link_to_notes(news.notes, release), Link)
+        for release in news.to_announce
+    )
 
 
 def _sources(news: ProductNews) -> Block:

@@ -159,18 +159,22 @@ def neighbours(query: NeighbourRelease, context: Context) -> Answer:
         return which_version("date", "what came after VERSION")
     if len(targets) == 1:
         return _neighbours_of(notes, targets[0], context)
-    rows = []
+    rows, clauses = [], []
     is_any_last = False
     for target in targets:
         before, after = _before_and_after(notes, target)
         is_any_last |= after is None or _ends_its_series(notes, target, after)
         rows.append((target, [_neighbour_cell(notes, before), _neighbour_cell(notes, after)]))
+        if after:
+            clauses.append(f"{after.version} followed {target.name}")
     blocks: list[Block] = [target_table(["Before it", "After it"], rows)]
     if lacking := [target.name for target in targets if target.release is None]:
         blocks.append(say(f"The notes have no {listed(lacking, 'or')}."))
     if is_any_last:
         blocks += staleness(context, notes, even_files=True)
     headline = f"The releases before and after {short_list(target.name for target in targets)}"
+    if len(targets) == len(clauses) == 2:
+        headline = "; ".join(clauses)
     return Answer("date", headline, tuple(blocks), findings=tuple(map(_is_released, targets)))
 
 

@@ -20,11 +20,11 @@ from handlers.questions.security.asked_ids import (
 from handlers.questions.security.evidence import description, grounds
 from handlers.questions.security.targets import STATES, name_with_build
 from handlers.questions.security.verdicts import (
-    IDS_NAMED,
     AskedVulnerability,
     Verdict,
     advice,
     by_target,
+    leaves_out_ids,
     sentence_about_one,
     sentence_about_several,
     verdict_table,
@@ -89,7 +89,7 @@ def _verdicts_worded(
         headline = sentence_about_several(verdicts)
         return [headline], [verdict_table(verdicts, today), *why_assumed(verdicts)]
     blocks: list[Block] = []
-    if len(verdicts) > IDS_NAMED:
+    if leaves_out_ids(verdicts):
         blocks.append(verdict_table(verdicts, today))
     if update := advice(verdicts, today):
         blocks.append(say(update))

@@ -51,10 +51,11 @@ def grounds(notes: ProductNotes, target: Target, assessment: Assessment) -> list
     if line := _deciding_line(notes, target, assessment):
         blocks.append(note(*line))
     if dissent := assessment.dissent:
-        verdict = "The notes and git count for more."
+        affected = f"the affected versions as {_ranges(dissent)}"
+        remark = f" differs: it gives {affected}. The notes and git count for more."
         if assessment.exposure is Exposure.NOT_RULED_OUT:
-            verdict = "That does not say when the hole came in."
-        blocks.append(note(_link(dissent), f" differs: it gives {_ranges(dissent)}. {verdict}"))
+            remark = f" gives {affected}, but does not say when the hole came in."
+        blocks.append(note(_link(dissent), remark))
     return blocks
 
 

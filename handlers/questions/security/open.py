@@ -97,7 +97,7 @@ def _headline(reviewed: Review) -> str:
     if status.nothing_known:
         return (
             f"Nothing is known of CVEs in {name}: "
-            "no notes or advisories that I have name one of its own"
+            "no notes or advisories that I have name one in the product itself"
         )
     doubts = list(reviewed.doubts)
     if status.unsure:

@@ -23,7 +23,7 @@ from store.rules.security.remedies import Remedy, remedy_for, remedy_for_all
 from store.rules.security.status import assess
 from store.rules.security.vulnerabilities import Vulnerability
 
-IDS_NAMED = 3
+_IDS_NAMED = 3
 
 
 _WORDINGS = {
@@ -115,6 +115,11 @@ def sentence_about_one(verdicts: Sequence[Verdict]) -> str:
     return "; ".join(clauses)
 
 
+def leaves_out_ids(verdicts: Sequence[Verdict]) -> bool:
+    """Whether the sentence about one version only counts some of them."""
+    return any(len(alike) > _IDS_NAMED for alike in _by_wording(verdicts).values())
+
+
 def sentence_about_several(verdicts: Sequence[Verdict]) -> str:
     """Only the worst that is so of each version. The table has the rest."""
     claims = []
@@ -127,8 +132,11 @@ def sentence_about_several(verdicts: Sequence[Verdict]) -> str:
 def verdict_table(verdicts: Sequence[Verdict], today: datetime.date, title: str = "") -> Table:
     every_id = {verdict.hole.label for verdict in verdicts}
     rows: list[tuple[Target, list[Span]]] = []
-    for group in by_target(verdicts):
-        update = _update_cell(group, today)
+    groups = by_target(verdicts)
+    for group in groups:
+        update = ""
+        if len(groups) > 1:  # a lone version has its advice in sentences
+            update = _update_cell(group, today)
         for wording, alike in _by_wording(group).items():
             fixed_in = ""
             if not alike[0].assessment.is_clear:
@@ -211,7 +219,7 @@ def _wording(verdict: Verdict) -> Wording:
 
 def _ids(verdicts: Sequence[Verdict]) -> str:
     labels = list(dict.fromkeys(verdict.hole.label for verdict in verdicts))
-    if len(labels) > IDS_NAMED:
+    if len(labels) > _IDS_NAMED:
         return f"{labels[0]} and {len(labels) - 1} more"
     return listed(labels)
 

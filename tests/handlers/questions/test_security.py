@@ -277,4 +277,4 @@ def test_an_advisory_that_the_notes_overrule_is_shown_to_differ(store):
     load_records(store, nvd(PMIX_HOLE, "openpmix:openpmix", ("", "5.0.1")))
     answer = ask(store, f"is pmix 4.2.6 exposed to {PMIX_HOLE}")
     assert states(answer) == [("pmix", "has")]
-    assert "NVD differs: it gives < 5.0.1" in as_text(answer)
+    assert "NVD differs: it gives the affected versions as < 5.0.1" in as_text(answer)

@@ -169,3 +169,23 @@ def test_two_answers_of_one_kind_are_told_apart(sample_store):
     assert first.startswith("(1) ")
     assert "23.02.7" in first
     assert "23.11.0" in second
+
+
+@pytest.mark.parametrize(("last_digits", "tables"), [("3456", 0), ("35678", 1)])
+def test_one_version_gets_a_table_only_of_ids_that_its_headline_leaves_out(
+    sample_store, last_digits, tables
+):
+    ids = ", ".join(f"CVE-2023-4993{digit}" for digit in last_digits)
+    answer = ask(sample_store, f"is 23.02.5 exposed to {ids}")
+    assert sum(isinstance(block, Table) for block in answer.blocks) == tables
+    assert "Update to" not in as_text(answer)
+    assert "Smallest safe update" in as_text(answer)
+
+
+def test_a_digest_has_no_line_of_sources_without_a_date_or_a_link(one_old_cluster):
+    one_old_cluster.ask(commands.add, "daily")
+    one_old_cluster.next_day()
+    one_old_cluster.release("30.11.1")
+    post = one_old_cluster.next_day()
+    assert post.startswith("New: Slurm 30.11.1")
+    assert "Notes of" not in post
