@@ -33,9 +33,19 @@ def report(words: str, context: Context) -> Answer:
             'A filter may follow, such as "high or worse", "since 2025" or "except bundled".'
         )
     query = OpenVulnerabilities(
-        product=max(products, key=products.count),
+        product=_main_product(products, context),
         asked=tuple(VersionRef(cluster=name) for name in names),
         holes=hole_filter_of(rest, context.now.date(), topics),
     )
     answer = security_report(context.asked_of_every_product(query), query.holes, context)
     return replace(answer, subject=Subject(query))
+
+
+def _main_product(installed: list[str], context: Context) -> str:
+    """The report covers them all, but a next question that names no product is about this one."""
+
+    def prominence(product: str) -> tuple[bool, int, int]:
+        changes = len(context.library.notes_for(product).changes)
+        return changes > 0, installed.count(product), changes
+
+    return max(dict.fromkeys(installed), key=prominence)

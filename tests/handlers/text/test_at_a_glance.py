@@ -189,3 +189,12 @@ def test_a_digest_has_no_line_of_sources_without_a_date_or_a_link(one_old_cluste
     post = one_old_cluster.next_day()
     assert post.startswith("New: Slurm 30.11.1")
     assert "Notes of" not in post
+
+
+def test_a_question_after_the_report_is_not_about_a_product_without_notes(sample_store):
+    ask(sample_store, "cluster set prod hwloc 2.4.1")
+    ask(sample_store, "cluster set prod slurm 23.02.5")
+    report = ask(sample_store, "security report")
+    plan = ask(sample_store, "upgrade prod", subject=report.subject)
+    assert plan.intent == "upgrade"
+    assert plan.file
