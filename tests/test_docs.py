@@ -34,7 +34,7 @@ def test_the_readmes_and_helps_examples_work(sample_store):
 
 
 def test_every_command_is_in_the_manual():
-    commands = [command.callback.__name__ for command in app.registered_commands]
+    commands = list(app.commands)
     assert [name for name in commands if not re.search(rf"`(relbot )?{name}\b", ASKING)] == []
 
 

@@ -137,7 +137,7 @@ class Classifier:
 
     def _asked_together(self, roles: dict[int, str]) -> dict[int, str]:
         """None of a list may go unjudged while the next one is reassured."""
-        asked = {}
+        asked: dict[int, str] = {}
         for places in self._features.lists_of_versions():
             found = {roles[place] for place in places}
             if "asked" in found and found <= {"asked", "source", "aside", "none"}:
