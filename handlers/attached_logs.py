@@ -13,6 +13,8 @@ from store.model.limits import MAX_QUESTION_CHARS
 from store.model.text import decode
 from store.search.logs import problem_lines
 
+_OPEN_TO_A_LOG = TopicQuery | FollowUp | NotUnderstood
+_CLEAR_WITHOUT_A_LOG = 0.45  # a score of the classifier
 _MOST_LINES = 5
 _LAST_CHARS = 2_000_000  # of a long log
 _SETTING = re.compile(r"^[#\s]*\w+ ?=", re.M)
@@ -35,11 +37,14 @@ def with_attachments(context: Context) -> tuple[Question, list[Upload]]:
 
 
 def _can_use_a_log(context: Context) -> bool:
-    """A log's lines would turn a question about a plan or a release into a search."""
+    """A log's lines would turn a question about a plan or a release into a search.
+
+    Without its log, "is this fixed in 24.05.3" is no clear question of any kind.
+    """
     parser = Parser(context.library, context.clusters, context.now.date())
-    readings = parser.readings(context.question.text)
     return any(
-        isinstance(reading.query, TopicQuery | FollowUp | NotUnderstood) for reading in readings
+        isinstance(reading.query, _OPEN_TO_A_LOG) or reading.score < _CLEAR_WITHOUT_A_LOG
+        for reading in parser.readings(context.question.text)
     )
 
 

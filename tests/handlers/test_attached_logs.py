@@ -29,7 +29,17 @@ def test_a_log_does_not_change_a_question_that_has_no_use_for_it(sample_store, q
     "earlier", ["when was the scrontab month bug fixed", "upgrade from 23.02.8 to 24.05"]
 )
 @pytest.mark.parametrize(
-    "question", ["is this fixed in 23.02.8?", "and this?", "any idea?", "has anyone seen this"]
+    "question",
+    [
+        "is this fixed in 23.02.8?",
+        "is this fixed in 23.02.8",
+        "and this?",
+        "any idea?",
+        "has anyone seen this",
+        "seen this before?",
+        "why does srun say this",
+        "do we need to upgrade for this",
+    ],
 )
 def test_beside_a_log_this_means_the_log(sample_store, earlier, question):
     answer = ask(sample_store, question, uploads=(LOG,), subject=ask(sample_store, earlier).subject)
