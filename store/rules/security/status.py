@@ -1,6 +1,5 @@
 """The one rule for whether a version lacks a security fix."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -26,10 +25,6 @@ class SecurityStatus:
     """One version against every known hole of its product. Each list has the gravest first."""
 
     assessments: tuple[Assessment, ...]
-
-    def of(self, holes: Iterable[Vulnerability]) -> list[Assessment]:
-        wanted = set(holes)
-        return [assessment for assessment in self.assessments if assessment.vulnerability in wanted]
 
     @cached_property
     def open(self) -> list[Assessment]:
