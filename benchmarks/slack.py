@@ -91,7 +91,8 @@ async def _time(slack: FakeSlack, request: Request, *, has_file: bool) -> float:
     await slack.until(lambda: any(not post.file for post in slack.posts))
     milliseconds = milliseconds_since(started)
     if has_file:
-        await slack.until(lambda: any(post.file for post in slack.posts), _PATIENCE_SECONDS)
+        # In place of a file that it has sent before, the bot says so.
+        await slack.until(lambda: len(slack.posts) > 1, _PATIENCE_SECONDS)
     return milliseconds
 
 
