@@ -10,7 +10,7 @@ from typing import TextIO
 from handlers.model.query import NotUnderstood
 from handlers.parsing.classify import Labels, may_be_a_word
 from handlers.parsing.features import word_of
-from handlers.parsing.filters import TYPE_WORDS
+from handlers.parsing.filters import TYPE_WORDS, dates_in, periods_in
 from handlers.parsing.marks import Marked, Tag, Token, mark, tidy
 from handlers.parsing.parser import Parser
 from handlers.parsing.parts import PARTS, parts_by_order
@@ -93,9 +93,8 @@ class Table:
         marked = marked.as_words([marked.tokens[place] for place in mere_words])
         roles = {place: role for place, role in roles.items() if place not in mere_words}
         seeks = part.slots.get("seeks", [""])[0] if part.kind == "change" else ""
-        return marked, Labels(
-            part.kind, roles, filter_words(part, marked), "ours" in part.slots, seeks
-        )
+        words, is_ours = filter_words(part, marked), "ours" in part.slots
+        return marked, Labels(part.kind, roles, words, is_ours, seeks, periods(part, marked))
 
 
 def read_slots(column: str) -> dict[str, list[str]]:
@@ -142,6 +141,16 @@ def filter_words(part: Part, marked: Marked) -> dict[int, bool]:
             ):
                 found[place] = wanted
     return found
+
+
+def periods(part: Part, marked: Marked) -> tuple[str, ...]:
+    """Those of the question's dates that give one end of the row's period."""
+    ends = {*part.slots.get("from", ()), *part.slots.get("until", ())}
+    return tuple(
+        period[0]
+        for period in periods_in(marked.text)
+        if not ends.isdisjoint(map(str, dates_in(period[0], NOW.date())))
+    )
 
 
 def score(

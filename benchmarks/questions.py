@@ -17,8 +17,10 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
 from benchmarks.question_table import FOLDER, UNSEEN, Part, Row, Table, score
-from handlers.parsing.classify import FILTERED_KINDS, may_be_a_word, may_filter
+from benchmarks.question_variants import variant_rows
+from handlers.parsing.classify import DATED_KINDS, FILTERED_KINDS, may_be_a_word, may_filter
 from handlers.parsing.features import Features, word_of
+from handlers.parsing.filters import periods_in
 from handlers.parsing.marks import Tag
 from handlers.parsing.weights import (
     FILE,
@@ -77,6 +79,10 @@ def fit(table: Table, rows: Sequence[Row]) -> Weights:
     for part in parts:
         for model, example in part_examples(table, part, common):
             examples[model].append(example)
+    for row in variant_rows(short_parts(rows)):
+        examples["split"] += split_examples(table, row, common)
+        for model, example in part_examples(table, row.parts[0], common):
+            examples[model].append(example)
     for row in symptom_rows():
         examples["kind"].append(
             (set(Features(table.mark(row.question), common).of_question()), "change")
@@ -102,6 +108,10 @@ def part_examples(table, part, common) -> Iterator[tuple[str, Example]]:
         yield "seeks", (set(features.of_question()), labels.seeks)
     if not any(role in ("asked", "start") for role in labels.roles.values()):
         yield "ours", (set(features.of_question()), yes_or_no(labels.is_ours))
+    if labels.kind in DATED_KINDS:
+        for period in periods_in(marked.text):
+            facts = set(features.of_period(*period.span(), labels.kind))
+            yield "period", (facts, yes_or_no(period[0] in labels.periods))
     for place, token in enumerate(marked.tokens):
         if token.is_version:
             yield "role", (set(features.of_version(place, labels.kind)), labels.roles[place])

@@ -10,7 +10,7 @@ from handlers.model import query as q
 from handlers.model.answer import Answer, Block, Code, StaleNote, Strong, Subject, note, say
 from handlers.model.finding import worst_of_each
 from handlers.model.question import Context
-from handlers.opened_items import with_earlier_move, with_list_kept
+from handlers.opened_items import with_earlier_move, with_earlier_subject
 from handlers.parsing.hole_filters import hole_filter_of
 from handlers.parsing.parser import Parser, Reading
 from handlers.parsing.understand import understand
@@ -19,6 +19,7 @@ from handlers.questions.fixes.related import with_related_entries
 from handlers.text.attachments import file_names, unused
 from handlers.text.caveats import staleness
 from handlers.text.phrasing import suggestion_for
+from handlers.text.wording import listed
 from handlers.unused_names import unused_names
 from store.model.documents import Upload
 from store.rules.configuration.secrets import holds_secret
@@ -26,6 +27,7 @@ from store.search.words import topic
 
 _LONGEST_ECHO = 80
 _LISTS_OF_CHANGES = q.ReleaseContents | q.ChangesBetween | q.LostChanges | q.UpgradePlan
+_MAY_BE_NARROWED = _LISTS_OF_CHANGES | q.KnownRegressions | q.OpenVulnerabilities
 _READ_SETTINGS = q.UpgradePlan | q.Runbook | q.Announcement | q.CheckConfiguration
 _DESCRIPTION_WORDS = 6
 _ONLY_A_REPEAT = say(
@@ -69,7 +71,7 @@ def _answer(readings: Sequence[Reading], context: Context, logs: Sequence[Upload
     queries = tuple(reading.query for reading in readings)
     if not answer.matches and (search := _description_as_search(queries, context)):
         answer = with_related_entries(answer, search, context)
-    answer = with_list_kept(replace(answer, queries=queries), context.question.subject)
+    answer = with_earlier_subject(replace(answer, queries=queries), context)
     remarks = [*_on_attachments(queries, context, logs), *_on_severity(queries, context)]
     if (name := readings[0].unknown_cluster) and context.clusters:
         doubt = f'If "{name}" is a cluster, I do not know it, so this says nothing of it.'
@@ -82,6 +84,7 @@ def _answer(readings: Sequence[Reading], context: Context, logs: Sequence[Upload
     blocks = (
         *_on_repeating(readings, context),
         *unused_names(answer, context),
+        *_on_words_passed_over(readings, answer),
         *answer.blocks,
         *new_remarks,
     )
@@ -152,6 +155,27 @@ def _on_repeating(readings: Sequence[Reading], context: Context) -> list[Block]:
     if reading.kind == "follow" and is_unchanged and not context.question.uploads:
         return [_ONLY_A_REPEAT]
     return []
+
+
+def _on_words_passed_over(readings: Sequence[Reading], answer: Answer) -> list[Block]:
+    """A whole list must not pass for the narrow one that was asked for."""
+    words = []
+    for reading in readings:
+        if isinstance(reading.query, _MAY_BE_NARROWED):
+            unused_words = [word for word in reading.passed_over if not _uses(reading.query, word)]
+            words += [f'"{word}"' for word in unused_words]
+    if not words or answer.confidence == "none":
+        return []
+    how = 'If you meant me to, end the question with "only" and that.'
+    return [note(f"I did not narrow this by {listed(words, 'or')}. {how}")]
+
+
+def _uses(query: q.Query, word: str) -> bool:
+    """A plan takes up settings, and the daemons that must start, whatever the classifier says."""
+    if not isinstance(query, q.UpgradePlan):
+        return False
+    key = word.partition("=")[0].lower()
+    return any(key in used.lower() for used in (*query.settings, *query.filter.only))
 
 
 def _on_severity(queries: Sequence[q.Query], context: Context) -> list[Block]:

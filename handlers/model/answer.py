@@ -156,7 +156,7 @@ class Subject:
     query: Query | None = None
     items: tuple[Query, ...] = ()  # what opens each item of its numbered lists
     was_told_of_stale_notes: bool = False
-    move: Query | None = None  # the upgrade whose list it was opened from
+    move: Query | None = None  # the upgrade that was being discussed before it
 
 
 @dataclass(frozen=True, slots=True)

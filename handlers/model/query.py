@@ -185,7 +185,11 @@ class ReleaseDate(VersionQuery):
 
 @dataclass(frozen=True, kw_only=True)
 class LatestRelease(VersionQuery):
+    """With a period: which releases came out in it, and which was the latest at its end?"""
+
     platform: str | None = None
+    since: datetime.date | None = None
+    until: datetime.date | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,16 +7,19 @@ from dataclasses import dataclass, field
 
 from handlers.model.source_topic import SourceTopic
 from handlers.parsing.features import TOPIC_SHAPES, Features
+from handlers.parsing.filters import periods_in
 from handlers.parsing.marks import Marked, Tag, Token
 from handlers.parsing.parts import PARTS, parts_by_order
 from handlers.parsing.seeks import is_about_a_fix
 from handlers.parsing.weights import Weights, feature_ids
 from store.model.changes import Kind
+from store.model.facts import FactKind
 from store.model.names import is_distinctive
 from store.search.language import SOFTWARE
-from store.search.words import stem
+from store.search.words import stem, topic
 
-FILTERED_KINDS = ("contents", "between", "lost", "plan", "follow")
+FILTERED_KINDS = ("contents", "between", "lost", "regressions", "plan", "follow")
+DATED_KINDS = (*FILTERED_KINDS, "open_security", "latest")
 _NEVER = -math.inf
 # These are in the units of a model's scores.
 # follow-ups are a twentieth of the table, but a third of what is said after an answer.
@@ -26,6 +29,7 @@ _OTHER_PENALTY = 0.2  # wrongly saying "not understood" costs more than searchin
 _EVIDENCE_BONUS = 0.4
 _TOPIC_KINDS = ("change", "name", "meaning", "message", "history", "api_field")
 _CLOSE = 0.15
+_CLEARLY_NO_FILTER = 0.6
 _MOST_RARE_WORDS_OF_A_FOLLOW_UP = 3
 _BEFORE_A_CLUSTER = {
     stem(word)
@@ -46,6 +50,7 @@ class Labels:
     filter_words: dict[int, bool] = field(default_factory=dict)
     is_ours: bool = False  # it means the site's clusters, and names none
     seeks: str = ""  # for a question about a change: a fault, an addition, a removal and so on
+    periods: tuple[str, ...] = ()  # the dates that narrow a list; any other is background
 
 
 class Classifier:
@@ -108,7 +113,8 @@ class Classifier:
         prior = dict.fromkeys(_TOPIC_KINDS, _EVIDENCE_BONUS)
         if source.names and is_distinctive(source.names[0].name):
             prior["plan"] = -_EVIDENCE_BONUS  # a plan would pass over the name
-        if not source.other_words and "=" not in self.marked.text:
+        is_a_file = any(name.kind == FactKind.FILE for name in source.names)
+        if not (source.other_words or is_a_file or "=" in self.marked.text):
             prior["check"] = _NEVER  # a name alone is no configuration
         if source.asks_for_meaning or (Kind.DEFAULT in source.seeks and not source.other_words):
             prior["between"] = _NEVER  # it is one option's text that is compared
@@ -125,6 +131,8 @@ class Classifier:
                 use = self._best("filter", self._features.of_filter_word(place, kind))
                 if use != "none":
                     filter_words[place] = use == "only"
+                elif self._is_insisted_on(token):
+                    filter_words[place] = True
         roles |= self._asked_together(roles)
         if kind == "open_security":
             filter_words = self._words_that_narrow_holes()
@@ -133,7 +141,36 @@ class Classifier:
             roles |= parts_by_order(self._features.words, of_parts)
         is_ours = has_clusters and self._models["ours"].best(self._question) == "yes"
         seeks = self._models["seeks"].best(self._question) if kind == "change" else ""
-        return Labels(kind, roles, filter_words, is_ours, seeks)
+        return Labels(kind, roles, filter_words, is_ours, seeks, self._periods(kind))
+
+    def _is_insisted_on(self, token: Token) -> bool:
+        """A word that ends the message after "only" narrows it, whatever the model makes of it."""
+        ending = self.marked.text.lower().rstrip("?.! ")
+        is_last = token.end == len(ending) and ending.endswith(f"only {token.value.lower()}")
+        return is_last and bool(topic(token.value))
+
+    def _periods(self, kind: str) -> tuple[str, ...]:
+        if kind not in DATED_KINDS:
+            return ()
+        return tuple(
+            period[0]
+            for period in periods_in(self.marked.text)
+            if self._best("period", self._features.of_period(*period.span(), kind)) == "yes"
+        )
+
+    def doubtful_filter_words(self, kind: str) -> list[str]:
+        """The words that were not taken for a filter, but might have been."""
+        doubtful = []
+        components = self.marked.products.likeliest.components
+        for place, token in enumerate(self.marked.tokens):
+            if token.tag is not Tag.WORD or not may_filter(token):
+                continue
+            ids = feature_ids(self._features.of_filter_word(place, kind))
+            use, score = next(iter(self._models["filter"].scores(ids).items()))
+            is_a_name = token.value in components or self._features.words[place] in TOPIC_SHAPES
+            if use == "none" and (is_a_name or score < _CLEARLY_NO_FILTER):
+                doubtful.append(token.value)
+        return doubtful
 
     def _asked_together(self, roles: dict[int, str]) -> dict[int, str]:
         """None of a list may go unjudged while the next one is reassured."""

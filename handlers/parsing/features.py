@@ -34,6 +34,7 @@ _NEGATING = """
 _NEGATIONS = frozenset(map(stem, _NEGATING.split()))
 _BOUNDARIES = frozenset("?.,;:+&!\n")
 _JOINTS = _BOUNDARIES | {"and", "also", "plus"}
+_ENDS_OF_A_CLAUSE = _BOUNDARIES | {"so", "but"}
 _LIST_JOINTS = frozenset([",", "&", "+", "and", "or"])
 _LIST_ITEMS = ({"<cluster>"}, {"<version>", "<series>"}, {"<advisory>"}, {"<ticket>"})
 _MOST_TOKENS = 120
@@ -124,6 +125,25 @@ class Features:
             f"{word in TYPE_WORDS} {fact}"
             for fact in (f"negation {negation}", *self._around(place))
         )
+
+    def of_period(self, start: int, end: int, kind: str) -> Iterator[str]:
+        """For whether the date between these offsets narrows a list, or is only background."""
+        places = [at for at, token in enumerate(self._tokens) if start < token.end <= end]
+        if not places:
+            return
+        first, last = places[0], places[-1]
+        stops = [at for at, word in enumerate(self.words) if word in _ENDS_OF_A_CLAUSE]
+        opening = max((at for at in stops if at < first), default=-1) + 1
+        closing = min((at for at in stops if at > last), default=len(self.words))
+        clause = [*self._classes[opening:first], *self._classes[last + 1 : closing]]
+        has_type = not TYPE_WORDS.keys().isdisjoint(clause)
+        has_version = any(token.is_version for token in self._tokens[opening:closing])
+        is_only_clause = closing - opening >= len(self.words) - 1
+        yield from (f"kind {kind}", f"opens {self.words[first]}", f"only clause {is_only_clause}")
+        yield from (f"type {has_type}", f"version {has_version}", f"{has_type} {has_version}")
+        yield from (f"clause {word}" for word in clause)
+        yield from (fact for fact in self._around(first) if "before" in fact)
+        yield from (fact for fact in self._around(last) if fact.startswith("after"))
 
     def of_boundary(self, place: int) -> Iterator[str]:
         """For whether a second question begins with this token."""

@@ -49,7 +49,7 @@ _ITEM = re.compile(
 )
 
 
-def filter_of(words: Mapping[str, bool], text: str, today: datetime.date) -> Filter:
+def filter_of(words: Mapping[str, bool], dates: str, today: datetime.date) -> Filter:
     """`words` are those that the classifier chose, each with whether it is wanted or left out."""
     topics: dict[bool, list[str]] = {True: [], False: []}
     types: dict[bool, list[ChangeType]] = {True: [], False: []}
@@ -70,7 +70,7 @@ def filter_of(words: Mapping[str, bool], text: str, today: datetime.date) -> Fil
         tuple(topics[False]),
         wanted_types,
         unwanted_types,
-        *dates_in(text, today),
+        *dates_in(dates, today),
     )
 
 
@@ -98,13 +98,24 @@ def only_names_a_hop(words: Iterable[str]) -> bool:
     return all(word in _HOP_WORDS or item_in(word) for word in words)
 
 
+def periods_in(text: str) -> list[re.Match[str]]:
+    return list(_PERIOD.finditer(text.lower()))
+
+
+def is_in_the_future(period: str, today: datetime.date) -> bool:
+    """Such a date is a deadline or a downtime, for nothing was released in it."""
+    since, until = dates_in(period, today)
+    first_named = since or until
+    return first_named is not None and first_named > today
+
+
 def without_dates(text: str) -> str:
     return _PERIOD.sub(" ", text.lower())
 
 
 def dates_in(text: str, today: datetime.date) -> tuple[datetime.date | None, datetime.date | None]:
     since = until = None
-    for period in _PERIOD.finditer(text.lower()):
+    for period in periods_in(text):
         try:
             first, last = _days_of(period, today)
         except ValueError:  # the 31st of June

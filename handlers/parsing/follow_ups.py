@@ -1,7 +1,7 @@
 """Reading a Query in the light of the one before it."""
 
 from dataclasses import fields, replace
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 from handlers.model import query as q
 from handlers.model.answer import Subject
@@ -20,7 +20,7 @@ _NEED_A_VERSION = (
     | q.NeighbourRelease
     | q.SupportStatus
 )
-_HAVE_A_FILTER = (
+HAVE_A_FILTER = (
     q.ReleaseContents | q.ChangesBetween | q.LostChanges | q.KnownRegressions | q.UpgradePlan
 )
 # A follow-up may repeat these without starting a new subject: "was that fix reverted?".
@@ -48,9 +48,18 @@ def in_conversation(query: Query, subject: Subject | None) -> Query:
         return _about_the_same_thing(query, last)
     if isinstance(query, MoveQuery):
         return with_ends_of(last, query)
+    if isinstance(query, q.ReleaseDate) and not query.asked and _is_of_a_fix_alone(last):
+        return replace(last, asked=())
     if isinstance(query, _NEED_A_VERSION) and not query.asked:
         return replace(query, asked=_versions_meant(last))
     return query
+
+
+def _is_of_a_fix_alone(last: Query) -> TypeGuard[q.FindChange | q.AdvisoryStatus]:
+    """With no version named, "when did that come out?" can only mean the fix."""
+    if not isinstance(last, q.FindChange | q.AdvisoryStatus):
+        return False
+    return all(version.cluster for version in last.asked)
 
 
 def _has_a_new_topic(query: q.TopicQuery) -> bool:
@@ -107,9 +116,12 @@ def _merged_holes(old: q.HoleFilter, new: q.HoleFilter) -> q.HoleFilter:
 
 def _with_product(last: Query, product: str) -> Query:
     """A product narrows a list or a search. Otherwise it asks the same of that product."""
-    if not isinstance(last, q.ProductQuery) or last.product == product:
+    if not isinstance(last, q.ProductQuery):
         return last
-    if isinstance(last, _HAVE_A_FILTER):
+    if last.product == product:
+        # A cluster stood for all its products, if that one was only guessed.
+        return replace(last, is_product_named=True)
+    if isinstance(last, HAVE_A_FILTER):
         return _filtered(last, Filter(only=(product,)))
     if isinstance(last, q.TopicQuery):
         return replace(last, topic=f"{last.topic} {product}")
@@ -140,7 +152,7 @@ def _filtered(last: Query, new: Filter) -> Query:
         last = q.ChangesBetween(product=last.product, start=last.asked[0], end=VersionRef(q.LATEST))
     if isinstance(last, q.FindChange) and new.only:
         return replace(last, topic=" ".join([last.topic, *new.only]), change="", source=None)
-    if not isinstance(last, _HAVE_A_FILTER):
+    if not isinstance(last, HAVE_A_FILTER):
         raise RelbotError("My last answer here was not a list that I can narrow down.")
     return replace(last, filter=_merged(last.filter, new))
 

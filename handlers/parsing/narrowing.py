@@ -8,11 +8,14 @@ from dataclasses import replace
 from handlers.model import query as q
 from handlers.model.answer import Subject
 from handlers.model.question import Context
-from handlers.parsing.filters import hop_in, only_names_a_hop
+from handlers.parsing.filters import TYPE_WORDS, hop_in, only_names_a_hop, periods_in
+from handlers.parsing.follow_ups import HAVE_A_FILTER
 from handlers.parsing.hole_filters import hole_filter_of, other_words
-from store.search.words import WORD
+from store.search.words import WORD, stem
 
 _EVERYTHING = {"all", "everything", "hidden", "others", "rest", "unfiltered"}
+_OF_A_FILTER = {"filter", "filters", "filtering"}
+_UNDOING = {"clear", "drop", "lift", "no", "remove", "reset", "without"}
 
 
 def narrowing(query: q.Query, subject: Subject | None, context: Context) -> q.Query | None:
@@ -25,19 +28,29 @@ def narrowing(query: q.Query, subject: Subject | None, context: Context) -> q.Qu
             return replace(query, item=None)
         if only_names_a_hop(other_words(text)) and not isinstance(query, q.StagedMove):
             return q.FollowUp(product=last.product, hop=hop)
+    if isinstance(last, HAVE_A_FILTER) and last.filter and _lifts_the_filter(text):
+        return replace(last, filter=q.Filter())
     if isinstance(last, q.OpenVulnerabilities):
         components = context.notes(last).product.components
         words = other_words(text)
         named = [word for word in words if word in components]
         holes = hole_filter_of(text, context.now.date(), named)
-        asks_for_all = not holes and _EVERYTHING.intersection(WORD.findall(text.lower()))
-        if last.holes and asks_for_all and _EVERYTHING.issuperset(words):
+        if last.holes and not holes and _lifts_the_filter(text):
             return replace(last, holes=q.HoleFilter())
         if holes and words == named:
             return q.FollowUp(product=last.product, holes=holes)
         if isinstance(query, q.FollowUp) and query.holes:
             return replace(query, item=None)  # the 7 of "CVSS above 7" is no item
     return None
+
+
+def _lifts_the_filter(text: str) -> bool:
+    """As "show all of them" and "drop the filter" do."""
+    words = set(WORD.findall(text.lower()))
+    asks_for_all = words & _EVERYTHING or (words & _OF_A_FILTER and words & _UNDOING)
+    names_a_type = any(stem(word) in TYPE_WORDS for word in words - _UNDOING)
+    others = set(other_words(text)) - _EVERYTHING - _OF_A_FILTER - _UNDOING
+    return bool(asks_for_all) and not (others or names_a_type or periods_in(text))
 
 
 def with_daemon_named(query: q.Query, subject: Subject | None, context: Context) -> q.Query:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from handlers.model import query as q
 from handlers.model.query import NotUnderstood, Query, clusters_of
 from handlers.model.source_topic import SourceTopic
-from handlers.parsing.classify import Classifier, Labels
+from handlers.parsing.classify import DATED_KINDS, FILTERED_KINDS, Classifier, Labels
+from handlers.parsing.filters import TYPE_WORDS, is_in_the_future, periods_in
 from handlers.parsing.marks import Marked, mark, tidy
 from handlers.parsing.queries import QueryBuilder
 from handlers.parsing.source_topics import is_another_subject, source_topic
@@ -16,6 +17,7 @@ from store.facts import Facts
 from store.library import Library
 from store.model.clusters import Cluster
 from store.model.product import Product
+from store.search.words import stem, topic
 
 _SEARCH = "search "  # before any words, it means that they are to be searched for
 _CLEAR_FROM = -0.3
@@ -33,6 +35,8 @@ class Reading:
     other_query: Query | None = None  # another way to read it, if that is nearly as likely
     # A word that the answer passes over, and that may be meant for a cluster.
     unknown_cluster: str = ""
+    # Words and dates that a list was not narrowed by, though they may be meant to narrow it.
+    passed_over: tuple[str, ...] = ()
 
     @property
     def stands_alone(self) -> bool:
@@ -136,7 +140,29 @@ class Parser:
         best = next(iter(scores))
         queries = [self._query(classifier, kind) for kind in scores]
         query, *others = (_with_source(query, source) for query in queries)
-        return Reading(best, scores[best], query, next(iter(others), None))
+        passed_over = self._passed_over(classifier, best)
+        return Reading(best, scores[best], query, next(iter(others), None), passed_over=passed_over)
+
+    def _passed_over(self, classifier: Classifier, kind: str) -> tuple[str, ...]:
+        if kind not in DATED_KINDS:
+            return ()
+        text = classifier.marked.text
+        periods = periods_in(text)
+        dates = []
+        if periods and kind != "plan":  # when an upgrade takes place has no bearing on its plan
+            used = classifier.labels(kind, has_clusters=False).periods
+            dates = [
+                text[period.start() : period.end()]
+                for period in periods
+                if period[0] not in used and not is_in_the_future(period[0], self._today)
+            ]
+        words = []
+        if kind in FILTERED_KINDS:
+            for word in classifier.doubtful_filter_words(kind):
+                is_of_a_date = any(word.lower() in period[0].split() for period in periods)
+                if topic(word) and stem(word.lower()) not in TYPE_WORDS and not is_of_a_date:
+                    words.append(word)
+        return tuple(dict.fromkeys([*words, *dates]))
 
 
 def _with_source(query: Query, source: SourceTopic | None) -> Query:

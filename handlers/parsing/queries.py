@@ -2,13 +2,21 @@
 
 import datetime
 from collections.abc import Callable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from handlers.model import query as q
 from handlers.model.query import LATEST, Filter, Query, VersionRef
 from handlers.parsing.classify import Labels
-from handlers.parsing.filters import TYPE_WORDS, filter_of, hop_in, item_in, only_names_a_hop
+from handlers.parsing.filters import (
+    TYPE_WORDS,
+    dates_in,
+    filter_of,
+    hop_in,
+    is_in_the_future,
+    item_in,
+    only_names_a_hop,
+)
 from handlers.parsing.hole_filters import hole_filter_of
 from handlers.parsing.marks import Marked, Tag, Token
 from handlers.parsing.parts import PARTS
@@ -100,6 +108,8 @@ class QueryBuilder:
             "settings": lambda: typed_settings(marked.text, product),
             "filter": self._filter,
             "holes": self._holes,
+            "since": lambda: dates_in(self._dates(), self._today)[0],
+            "until": lambda: dates_in(self._dates(), self._today)[1],
             "hop": lambda: hop_in(topic),
             "item": lambda: None if self._filter() else item_in(topic),
         }
@@ -188,7 +198,13 @@ class QueryBuilder:
     def _holes(self) -> q.HoleFilter:
         tokens = [self._marked.tokens[place] for place in self._labels.filter_words]
         topics = [token.value for token in tokens if token.tag is Tag.WORD]
-        return hole_filter_of(self._topic, self._today, topics)
+        since, until = dates_in(self._dates(), self._today)
+        return replace(hole_filter_of(self._topic, self._today, topics), since=since, until=until)
+
+    def _dates(self) -> str:
+        """The words of the question that say which period is wanted."""
+        periods = self._labels.periods
+        return ", ".join(period for period in periods if not is_in_the_future(period, self._today))
 
     def _filter(self) -> Filter:
         tokens, chosen = self._marked.tokens, self._labels.filter_words
@@ -202,6 +218,10 @@ class QueryBuilder:
                 phrase = f"{words.popitem()[0]} {phrase}"
             words[phrase] = wanted
         words.pop(self._product.name, None)
+        if words and typed_settings(self._marked.text, self._product):
+            # In "TreeWidth=50 in slurm.conf", the file only says where the setting stands.
+            for file in self._product.config.files:
+                words.pop(file, None)
         if hop_in(self._topic):
             for phrase in list(words):
                 if only_names_a_hop(phrase.lower().split()):
@@ -210,7 +230,7 @@ class QueryBuilder:
         words = {
             name: True for name in self._marked.products.titled if name != self._product.name
         } | words
-        return filter_of(words, self._topic, self._today)
+        return filter_of(words, self._dates(), self._today)
 
     def _is_plain_word(self, token: Token) -> bool:
         word = token.value.lower()

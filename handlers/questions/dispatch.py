@@ -19,6 +19,7 @@ from handlers.questions.lists.losses import lost_changes
 from handlers.questions.lists.regressions import known_regressions
 from handlers.questions.options import option_lifetime
 from handlers.questions.preconditions import unanswerable
+from handlers.questions.release_history import releases_in_period
 from handlers.questions.security.advisories import advisory_status
 from handlers.questions.security.open import open_vulnerabilities
 from handlers.questions.source.answer import answer_from_source
@@ -68,6 +69,8 @@ def _dispatch(query: Query, context: Context) -> Answer:
             return known_regressions(query, context)
         case q.ReleaseDate():
             return releases.release_dates(query, context)
+        case q.LatestRelease() if query.since or query.until:
+            return releases_in_period(query, context)
         case q.LatestRelease():
             return releases.latest_release(query, context)
         case q.NeighbourRelease():

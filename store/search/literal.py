@@ -7,9 +7,11 @@ from functools import cache
 from itertools import accumulate
 
 from store.model.changes import Change
+from store.model.product import Product
 from store.rules.notes import ProductNotes
 from store.rules.remembering import remembered
-from store.search.words import terms
+from store.search.language import FAILURES
+from store.search.words import stems, terms
 
 
 class _AllTexts:
@@ -80,6 +82,16 @@ def all_saying(notes: ProductNotes, words: Sequence[str]) -> list[Change]:
         if wanted == set[str]().union(*map(wanted_in, text.split())):
             found.append(change)
     return found
+
+
+def saying_the_like(changes: Iterable[Change], topic: str, product: Product) -> list[Change]:
+    """Those that have another word for a topic: "segfault" for "crashes"."""
+    singular = topic.removesuffix("s")  # stemming leaves "GPUs" as it leaves "status"
+    asked = {stems(topic), stems(singular)}
+    lines = (line for line in (*FAILURES, *product.glossary) if asked & set(map(stems, line)))
+    synonyms = [re.escape(word.lower()) for word in (singular or topic, *next(lines, ()))]
+    pattern = re.compile(rf"\b(?:{'|'.join(synonyms)})(?:e?s|e?d|ing)?\b")
+    return [change for change in changes if pattern.search(_text_of(change).lower())]
 
 
 def _any_spelling_of(stem: str) -> re.Pattern[str]:

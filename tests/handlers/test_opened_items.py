@@ -25,6 +25,20 @@ def test_the_upgrade_is_still_meant_after_an_item_was_opened(store):
     assert opened.about_site
 
 
-def test_a_new_question_ends_the_detour(store):
+def test_the_upgrade_is_still_meant_after_a_side_question(store):
     other = ask(store, "when was the typo fixed", subject=_opened(store).subject)
+    notice = ask(store, "write the maintenance announcement", subject=other.subject)
+    assert notice.headline == "Slurm on teach will be upgraded to 31.05.1"
+    assert other.about_site
+    assert not other.subject.items
+
+
+def test_a_new_upgrade_takes_the_place_of_the_last(store):
+    other = ask(store, "upgrade prod to 31.05.1", subject=_opened(store).subject)
     assert other.subject.move is None
+
+
+def test_small_talk_leaves_the_subject_alone(store):
+    opened = _opened(store)
+    for text in ("thanks", "what is the weather like in Paris"):
+        assert ask(store, text, subject=opened.subject).subject is None

@@ -10,7 +10,7 @@ from handlers.text.wording import listed
 from store.model.changes import RETIRING_KINDS, Change, Kind
 from store.model.text import count
 from store.rules.notes import ProductNotes
-from store.search.literal import all_naming, all_saying
+from store.search.literal import all_naming, all_saying, saying_the_like
 
 _KINDS: dict[ChangeType, tuple[Kind, ...]] = {
     ChangeType.SECURITY: (Kind.SECURITY,),
@@ -35,7 +35,8 @@ NOUNS = {
 def filtered(changes: Iterable[Change], wanted: Filter, notes: ProductNotes) -> list[Change]:
     kept = list(changes)
     if kept and wanted.only:
-        kept = list(filter(_about_any(wanted.only, notes).__contains__, kept))
+        about = _about_any(wanted.only, notes) | _in_other_words(kept, wanted.only, notes)
+        kept = list(filter(about.__contains__, kept))
     if wanted.types:
         kept = of_any_type(kept, wanted.types)
     if wanted.without_types:
@@ -117,7 +118,20 @@ def _about_any(topics: Sequence[str], notes: ProductNotes) -> set[Change]:
     return about
 
 
+def _in_other_words(
+    changes: Sequence[Change], topics: Sequence[str], notes: ProductNotes
+) -> set[Change]:
+    """Or else "no changes about crashes" would be said of a release that fixes a segfault."""
+    about: set[Change] = set()
+    for topic in topics:
+        if not notes.product.component_meant(topic):
+            about.update(saying_the_like(changes, topic, notes.product))
+    return about
+
+
 def period_phrase(since: datetime.date | None, until: datetime.date | None) -> str:
+    if since and since == until:
+        return f" on {since}"
     if since and until:
         if (since, until) == (datetime.date(since.year, 1, 1), datetime.date(since.year, 12, 31)):
             return f" in {since.year}"

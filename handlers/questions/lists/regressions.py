@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from handlers.model.answer import Answer, Block, Line, Listing, note
+from handlers.model.answer import Answer, Block, Line, Listing, note, say
 from handlers.model.finding import Finding, State
 from handlers.model.query import Filter, KnownRegressions
 from handlers.model.question import Context
@@ -36,6 +36,7 @@ class _Faults:
     own: list[Change]  # of faults that came in with it
     older: list[Change]
     open_holes: int
+    left_out: list[Change]  # by the filter
 
     @property
     def fixes(self) -> list[Change]:
@@ -63,6 +64,9 @@ def known_regressions(query: KnownRegressions, context: Context) -> Answer:
         headline, blocks = _headline(found[0], condition), _lists(notes, found[0])
     else:
         headline, blocks = _compared(notes, found, condition)
+    if left_out := {fix for faults in found for fix in faults.left_out}:
+        others = count(len(left_out), "other known regression")
+        blocks.append(say(f"This leaves out {others}. An entry may not name all that it affects."))
     oldest = min(faults.since.version for faults in found)
     blocks += [_INCOMPLETE, *gaps(notes, oldest), *staleness(context, notes, even_files=True)]
     fixes = dict.fromkeys(fix for faults in found for fix in faults.fixes)
@@ -149,8 +153,10 @@ def _faults(notes: ProductNotes, target: Target, release: Release, wanted: Filte
             else:
                 older.append(fix)
     open_holes = len(security_status(notes, release, target.platform, target.build).open)
+    every_fix = [*own, *older]
     own, older = filtered(own, wanted, notes), filtered(older, wanted, notes)
-    return _Faults(target, since, own, older, open_holes)
+    left_out = [fix for fix in every_fix if fix not in own and fix not in older]
+    return _Faults(target, since, own, older, open_holes, left_out)
 
 
 def _is_same_release(origin: Version, version: Version) -> bool:
