@@ -53,7 +53,7 @@ class Weights:
         for name, model in self.models.items():
             for field in fields(Model):
                 arrays[f"{name}.{field.name}"] = getattr(model, field.name)
-        np.savez_compressed(path, **arrays)
+        np.savez(path, **arrays)  # unpacking it would add 15 ms to every start
 
 
 def feature_ids(features: Iterable[str]) -> Ints:
