@@ -9,7 +9,7 @@ from store.model.changes import Change, Kind
 from store.model.versions import Version
 from store.search.arrays import Bools, Floats, Ints, known_places
 from store.search.candidates import Candidates
-from store.search.corpus import CELLS_PER_ROW
+from store.search.concordance import CELLS_PER_ROW
 from store.search.index import Field
 
 Features = dict[str, Floats | Bools]  # one that is left out is zero
@@ -32,7 +32,7 @@ def word_features(candidates: Candidates) -> Features:
     covered = found.importance @ np.maximum(candidates.alike, closeness.by_term)
     wordiness = _wordiness(candidates)
     entry_length = corpus.verbosity.take(rows)
-    pairs = [corpus.cells_with([pair]) for pair in phrasing.pairs]
+    pairs = [corpus.concordance.cells_with([pair]) for pair in phrasing.pairs]
     features: Features = {
         "verbatim_words": exact_weights @ _verbatim(candidates),
         "synonyms": alike_weights @ candidates.alike,
@@ -132,7 +132,7 @@ def _verbatim(candidates: Candidates) -> Floats:
 
 def _identifier_cells(candidates: Candidates, up_to: Field) -> list[Ints]:
     """By identifier, and in order: where it stands in these first fields."""
-    by_identifier = map(candidates.corpus.cells_with, candidates.phrasing.identifiers)
+    by_identifier = map(candidates.corpus.concordance.cells_with, candidates.phrasing.identifiers)
     return [np.sort(cells[cells % CELLS_PER_ROW <= up_to]) for cells in by_identifier]
 
 

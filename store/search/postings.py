@@ -7,13 +7,16 @@ import numpy as np
 
 from store.search.arrays import Floats, Ints
 from store.search.attributes import Attributes
-from store.search.corpus import CELLS_PER_ROW, Corpus
+from store.search.concordance import CELLS_PER_ROW
+from store.search.corpus import Corpus
 from store.search.index import Field
 from store.search.words import Phrase
 
 # A row's mark has a bit for each field that has the term, and then one for each with a synonym.
-# These tables are by field and mark.
-_BITS = np.arange(2 ** (2 * len(Field))) >> np.arange(2 * len(Field))[:, None] & 1 == 1
+_MARK_BITS = 2 * len(Field)
+_MARKS = range(2**_MARK_BITS)
+_BITS = np.array([[mark >> bit & 1 for mark in _MARKS] for bit in range(_MARK_BITS)], bool)
+# By field and mark: whether the field has the term itself, and whether it has that or a synonym.
 EXACT = _BITS[: len(Field)]
 ALIKE = EXACT | _BITS[len(Field) :]
 
@@ -34,17 +37,18 @@ class Postings:
     ) -> None:
         """Every change of `product` has the term, since the term is its name."""
         self._attributes = attributes
+        concordance = corpus.concordance
         cells = np.zeros(len(corpus) * CELLS_PER_ROW, bool)
-        cells[corpus.cells_with(spellings)] = True
+        cells[concordance.cells_with(spellings)] = True
         if synonyms:
-            cells[corpus.cells_with(synonyms) + len(Field)] = True
+            cells[concordance.cells_with(synonyms) + len(Field)] = True
         marks = np.packbits(cells, bitorder="little")
         if product:
             marks[attributes.rows_of[product]] |= 1 << Field.TEXT
         self.rows = (marks != 0).nonzero()[0].astype(np.int32)
         self.marks = marks.take(self.rows)
 
-        rows_by_mark = np.bincount(self.marks, minlength=EXACT.shape[1])
+        rows_by_mark = np.bincount(self.marks, minlength=len(_MARKS))
         in_texts, alike_in_texts, in_commits = (_COUNTED @ rows_by_mark).tolist()
         # A word that commit messages use and entries do not is conversation, and names nothing.
         self.formality: float = min((in_texts + 2) / (in_commits + 2), 1) ** 0.3
@@ -57,8 +61,8 @@ class Postings:
 
         # Its single words are known by their tokens, and its longer phrases by their places.
         phrases = [*spellings, *synonyms]
-        self.tokens = [corpus.token(phrase[0]) for phrase in phrases if len(phrase) == 1]
-        self.places = [corpus.places(phrase) for phrase in phrases if len(phrase) > 1]
+        self.tokens = [concordance.token(phrase[0]) for phrase in phrases if len(phrase) == 1]
+        self.places = [concordance.places(phrase) for phrase in phrases if len(phrase) > 1]
 
     @cached_property
     def first_series(self) -> Ints:

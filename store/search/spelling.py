@@ -22,6 +22,7 @@ class Speller:
     def __init__(self, corpus: Corpus, known: Sequence[str]) -> None:
         """`known` has words that are right even where the notes lack them."""
         self._corpus = corpus
+        self._concordance = corpus.concordance
         self._known_stems = {stem(word.lower()) for word in known}
         self._words = [*sorted(FILLER), *corpus.words, *known]
         self._identifiers = _by_letters(list(filter(_HAS_PARTS.search, self._words)))
@@ -68,19 +69,19 @@ class Speller:
     def is_used(self, part: str) -> bool:
         """Whether the notes, the commits or a glossary have it."""
         root = stem(part)
-        return self._corpus.uses(root) > 0 or root in self._known_stems
+        return self._concordance.uses(root) > 0 or root in self._known_stems
 
     def _is_word(self, part: str) -> bool:
         root = stem(part)
         # Commit messages have typos of their own, so a use or two there proves nothing.
-        if self._corpus.has_entry_with(root) or self._corpus.uses(root) > 2:
+        if self._corpus.has_entry_with(root) or self._concordance.uses(root) > 2:
             return True
         if part in FILLER or part in self._identifiers or root in self._known_stems:
             return True
         return is_english(part) or is_english(root)
 
     def _occur_together(self, pieces: Sequence[str]) -> bool:
-        return self._corpus.has_phrase(tuple(map(stem, pieces)))
+        return self._concordance.has_phrase(tuple(map(stem, pieces)))
 
     def _nearest(self, typed: str, edits: int) -> str | None:
         if len(typed) < _SHORTEST_REPAIRED or not typed[0].isalpha():

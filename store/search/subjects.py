@@ -30,10 +30,13 @@ class SubjectMatch:
 class SubjectSearch:
     def __init__(self, phrasing: Phrasing, corpus: Corpus) -> None:
         self._terms = [term for term in phrasing.terms if not term.is_filler]
-        self._weights = [corpus.rarity(corpus.uses(term.stem)) * term.worth for term in self._terms]
+        concordance = corpus.concordance
+        self._weights = [
+            corpus.rarity(concordance.uses(term.stem)) * term.worth for term in self._terms
+        ]
         names = [max(spellings, key=len) for spellings in phrasing.identifiers]
         long_names = [name for name in names if len(name) >= _SHORTEST_NAME]
-        self._new_names = [name for name in long_names if not corpus.in_entry(name)]
+        self._new_names = [name for name in long_names if not concordance.in_entry(name)]
 
     @property
     def has_new_name(self) -> bool:

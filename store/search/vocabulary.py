@@ -83,7 +83,7 @@ class Vocabulary:
     def __init__(
         self, corpus: Corpus, products: Sequence[Product], word_worth: Mapping[str, float]
     ) -> None:
-        self._corpus = corpus
+        self._concordance = corpus.concordance
         self._word_worth = word_worth
         self._glossaries = {product.name: product.glossary for product in products}
         known = [*sorted(SOFTWARE), *chain.from_iterable(GLOSSARY)]
@@ -142,7 +142,7 @@ class Vocabulary:
 
     def _terms_of(self, word: str) -> Sequence[Term]:
         pieces = parts(word)
-        if len(pieces) == 1 and self._corpus.uses(stem(pieces[0])) < _PLAIN_WORD_USES:
+        if len(pieces) == 1 and self._concordance.uses(stem(pieces[0])) < _PLAIN_WORD_USES:
             pieces = self._speller.split(pieces[0]) or pieces
         is_filler = plain(word) in _WEAK_WORDS
         terms = []
@@ -160,7 +160,7 @@ class Vocabulary:
 
     def _spellings(self, word: str) -> _Phrases:
         spellings: set[Phrase] = set()
-        if self._corpus.uses(stem(word)):
+        if self._concordance.uses(stem(word)):
             spellings.add((stem(word),))
         if pieces := self._speller.split(word):
             spellings.add(tuple(map(stem, pieces)))
@@ -180,7 +180,7 @@ class Vocabulary:
                 synonyms[term.stem] |= glossary.get(stems(PRESENT_FORMS[term.word]), _NONE)
         for run in _runs(len(sequence), shortest=2):
             phrase, joined = said[run], (stem("".join(words[run])),)
-            if self._corpus.uses(*joined):
+            if self._concordance.uses(*joined):
                 for word_stem in phrase:
                     spellings[word_stem] |= {joined}
             if phrase in glossary or joined in glossary:
