@@ -24,6 +24,7 @@ class SourceTopic:
     asks_for_meaning: bool | None = None  # None leaves it to the kind of Query
     asks_what_changed: bool = False
     speaks_of_printing: bool = False
+    logged_lines: int = 0  # if it is nothing but lines of a log
 
     @property
     def is_definite(self) -> bool:

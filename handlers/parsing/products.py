@@ -11,6 +11,7 @@ from store.model.product import Product
 from store.rules.references import advisory_ids_in, tickets_in
 from store.rules.security.vulnerabilities import vulnerabilities_named
 from store.rules.version_mentions import versions_in
+from store.search.logs import logged_lines
 
 # Few products count this high, so such a version tells its product whatever else is named.
 _TELLING_MAJOR = 10
@@ -53,6 +54,7 @@ def products_in(
             any(version.numbers[0] >= _TELLING_MAJOR for version in known),
             any(_is_asked_for(text, mention) for mention in own_mentions),
             any(_version_after(text, mention) for mention in own_mentions),
+            name in implied and _logged_it(product, text),
             name in named and (bool(known) or not notes),
             name in named,
             name in implied,
@@ -94,6 +96,13 @@ def _version_after(text: str, mention: Mention) -> int | None:
 def _is_asked_for(text: str, mention: Mention) -> bool:
     """In "MPICH 4.1 no longer builds. Which Slurm did that?" the answer is a version of Slurm."""
     return text[: mention.start].lower().split()[-1:] == ["which"]
+
+
+def _logged_it(product: Product, text: str) -> bool:
+    """ "slurmd: error: Munge decode failed" is a line of Slurm's, and not of MUNGE's."""
+    if not logged_lines(text):
+        return False
+    return any(f"{name}:" in text or f"{name}[" in text for name in product.components)
 
 
 def _is_implied(product: Product, words: set[str], text: str) -> bool:

@@ -15,6 +15,7 @@ from store.model.product import Product
 from store.rules.facts import vocabulary
 from store.rules.facts.names import LABELS, LABELS_OF
 from store.search.language import CHATTER
+from store.search.logs import logged_lines
 from store.search.words import FILLER, plain, stem
 
 _MOST_NAMES = 3
@@ -78,6 +79,7 @@ def source_topic(facts: Facts, product: Product, topic: str) -> SourceTopic | No
         asks_for_meaning=_asks_for_meaning(words, other_words),
         asks_what_changed=asks_what_changed,
         speaks_of_printing=not words.isdisjoint(vocabulary.PRINTING_WORDS - {"error"}),
+        logged_lines=logged_lines(topic),
     )
 
 

@@ -39,7 +39,7 @@ _DIAGNOSES = frozenset(map(stem, ["deadlock", "leak", "segfault"]))
 class Evidence:
     signs: dict[str, float]
     is_plain: bool  # the question quotes it, or no rival has every word of the question
-    is_barred: bool  # however well its words match, it is about something else
+    is_barred: bool  # however well its words match, something else is or may be meant
     is_bare: bool  # the question has very few words
     may_be_a_sibling: bool  # of the change that is meant, and so is never sure
 
@@ -79,7 +79,15 @@ class Evidence:
 
 
 def evidence(ranking: Ranking) -> Evidence:
-    bars = (_is_about_other_software, _is_another_component, _is_another_kind, _lacks_number)
+    bars = (
+        _is_about_other_software,
+        _is_another_component,
+        _is_another_kind,
+        _lacks_number,
+        _is_too_old,
+        _has_a_cure_in_series,
+        _lacks_logged_words,
+    )
     return Evidence(
         signs=_signs(ranking),
         is_plain=_is_plain(ranking),
@@ -181,6 +189,25 @@ def _is_another_kind(ranking: Ranking) -> bool:
     if query.asks_for(Kind.ADDED) and not query.running and candidates.is_bare:
         return best.kind in {Kind.FIX, Kind.REMOVED, Kind.DEPRECATED} - query.kinds
     return False
+
+
+def _is_too_old(ranking: Ranking) -> bool:
+    return ranking.best in ranking.too_old
+
+
+def _has_a_cure_in_series(ranking: Ranking) -> bool:
+    """Nobody is sent to a new series while a patch release has a fix for the same symptom."""
+    return bool(ranking.cures_in_series)
+
+
+def _lacks_logged_words(ranking: Ranking) -> bool:
+    """A log line is the program's own words, so an entry about it has most of them as they are."""
+    candidates = ranking.candidates
+    if not candidates.topic.is_only_a_log or Kind.FIX in candidates.query.kinds:
+        return False
+    weights = candidates.found.exact_weights * candidates.is_content
+    has_word = np.maximum(candidates.exact, candidates.exact_in_commits)[:, ranking.best]
+    return bool(weights @ has_word < _MOST_WORDS * weights.sum())
 
 
 def _is_had(ranking: Ranking) -> bool:

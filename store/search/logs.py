@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from store.search.words import topic
+
 _STAMP = r"\b[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d|\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d"
 # A paste may have lost its line breaks on the way.
 _LINE_START = re.compile(rf"\n|(?={_STAMP})")
@@ -11,6 +13,10 @@ _LOGGED = re.compile(_STAMP)
 _PROBLEM = re.compile(
     r"error|fatal|warn|fail|segf|abort|panic|assert|denied|invalid|unable|cannot|can't", re.I
 )
+# Only a time, a host and programs' names stand before the level.
+_ERROR_LINE = re.compile(rf"\W*(?:(?:{_STAMP})\S* (?:[\w.-]+ )?)?(?:\S+: )*(?:error|fatal): ", re.I)
+# Where a paste has lost its line break, only the asker's way of speaking shows where it ends.
+_ADDS_A_REMARK = re.compile(r"\?| -- |\. [A-Za-z]| (?:I|we|our|my|got|had) ")
 _NOISE = re.compile(
     r"""
       \b[a-z]{3}\ +\d\d?\ \d\d:\d\d:\d\d
@@ -38,6 +44,19 @@ def without_noise(text: str) -> str:
         lines = [line for line in lines if line not in routine]
     cleaned = [_NOISE.sub(" ", line).strip() for line in lines]
     return "\n".join(dict.fromkeys(filter(None, cleaned)))
+
+
+def logged_lines(text: str) -> int:
+    """How many lines a text has, if it is a log of errors and says nothing of its own. Else 0."""
+    if ": " not in text:
+        return 0
+    logged = 0
+    for line in text.splitlines():
+        if _ERROR_LINE.match(line) and not _ADDS_A_REMARK.search(line):
+            logged += 1
+        elif topic(line) and not _LOGGED.search(line):
+            return 0
+    return logged
 
 
 def problem_lines(log: str) -> list[str]:

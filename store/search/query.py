@@ -65,6 +65,7 @@ class Results:
     lookalikes: tuple[Change, ...] = ()  # the other changes that the question fits about as well
     may_reassure: bool = False  # whether it is identified well enough to say that a version has it
     rules_out_features: bool = False  # it was taken to be about a bug
+    is_too_old: bool = False  # the fault is said to be new, and the first hit is years old
     words_found: float = 0  # the share of the question, by weight, that the first hit has
     repairs: tuple[tuple[str, str], ...] = ()  # (typed, read as)
 

@@ -1,5 +1,6 @@
 """The candidates in order: which answer equally well, and which are rivals of the best."""
 
+import datetime
 import math
 from collections.abc import Mapping
 from functools import cached_property
@@ -27,6 +28,9 @@ _PER_LOG_RELEASE = -0.6  # the longer a fault went unfixed, the likelier that it
 _IF_NO_FAULT_IS_TOLD = 0.6
 # This far behind the best words, a fix is about something else, whether it is lacked or not.
 _UNRELATED_FROM = 11.0
+
+_SHARE_OF_A_TWIN = 0.6  # of the question's words that the best has
+_LONG_AGO = datetime.timedelta(days=3 * 365)  # few sites update to a release that is older
 
 _MOST_HITS = 10
 _MOST_RIVALS = 30
@@ -100,6 +104,43 @@ class Ranking:
             for release in query.running.get(change.product, ())
             if may_have_fault(notes[change.product], change, release)
         ]
+
+    @cached_property
+    def too_old(self) -> frozenset[int]:
+        """The candidates that came years before a fault which is said to be new."""
+        query = self.candidates.query
+        if not self.candidates.topic.is_recent or query.versions or not query.is_about_fault:
+            return frozenset()
+        return frozenset(filter(self._is_years_old, self.order))
+
+    @cached_property
+    def cures_in_series(self) -> list[int]:
+        """If the best needs a newer series: the lacked fixes for its symptom in the asked one.
+
+        One fault is often mended in two ways, and only one of them is backported.
+        """
+        candidates = self.candidates
+        if not candidates.query.running or candidates.query.cited:
+            return []
+        series_gap = candidates.series_gap[candidates.rows]
+        if not series_gap[self.best] > 0 or candidates.is_quoted[self.best]:
+            return []
+        is_symptom = np.array([term.is_symptom for term in candidates.phrasing.terms])
+        symptoms_of_best = is_symptom & (candidates.alike[:, self.best] > 0)
+        if not symptoms_of_best.any():
+            return []
+        fits = (series_gap == 0) & candidates.alike[symptoms_of_best].all(axis=0)
+        fits &= candidates.weight_found >= _SHARE_OF_A_TWIN * candidates.weight_found[self.best]
+        lacked = set(self.open_faults)
+        return [number for number in self.order if fits[number] and number in lacked]
+
+    def _is_years_old(self, number: int) -> bool:
+        change = self.changes[number]
+        latest = self.candidates.attributes.notes[change.product].releases.latest()
+        if latest is None or latest.date is None:
+            return False
+        dates = [entry.release.date for entry in change.entries if entry.release.date]
+        return all(latest.date - date > _LONG_AGO for date in dates)
 
     def _weighted_sum(self, features: Features, weights: Mapping[str, float]) -> Floats:
         table = np.array(list(features.values()), float)

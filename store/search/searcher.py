@@ -78,6 +78,7 @@ class Searcher:
             lookalikes=lookalikes(ranking),
             may_reassure=found.may_reassure(self._weights.confidence),
             rules_out_features=candidates.query.rules_out_features,
+            is_too_old=ranking.best in ranking.too_old,
             words_found=found.signs["words_found"],
             repairs=tuple((typed, meant) for typed, meant in repairs if meant not in FILLER),
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from store.model.changes import Change
-from store.rules.faults import is_feature
+from store.rules.faults import is_feature, may_fix
 from store.search.arrays import Bools
 from store.search.confidence import is_quotation
 from store.search.ranking import Ranking
@@ -45,10 +45,24 @@ def near(ranking: Ranking, *, is_sure: bool) -> tuple[Change, ...]:
     if not is_sure:
         is_near |= _is_lacked_fix(ranking) & _scores_within(ranking, _LACKED_WITHIN)
     is_near &= _has_enough_words(ranking)
-    numbers = [*ranking.equals, *(number for number in ranking.order if is_near[number])]
+    numbers = [*ranking.equals, *ranking.cures_in_series[:_MOST_IN_REACH]]
+    numbers += [number for number in ranking.order if is_near[number]]
+    if ranking.best in ranking.too_old:
+        numbers = [*_new_enough(ranking), *numbers]
     if not is_sure:
         numbers = [*numbers[: _MOST_NEAR - _MOST_IN_REACH], *_within_reach(ranking), *numbers]
     return tuple(ranking.changes[number] for number in dict.fromkeys(numbers))[:_MOST_NEAR]
+
+
+def _new_enough(ranking: Ranking) -> list[int]:
+    """The best fixes that can be for a fault which began lately, when the best of all cannot."""
+    fits = _scores_within(ranking, _LACKED_WITHIN) & _has_enough_words(ranking)
+    fitting = [number for number in ranking.order if fits[number]]
+    return [
+        number
+        for number in fitting
+        if number not in ranking.too_old and may_fix(ranking.changes[number])
+    ][:_MOST_IN_REACH]
 
 
 def _within_reach(ranking: Ranking) -> list[int]:

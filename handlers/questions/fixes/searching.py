@@ -25,6 +25,29 @@ def results_of(search: SearchQuery, query: FindChange, context: Context) -> Resu
     return _from_other_products(search, results, context) or results
 
 
+def likelier_product(
+    search: SearchQuery, query: FindChange, results: Results, context: Context
+) -> str | None:
+    """A fault "on prod" may be that of any product there, and not of the one that was guessed."""
+    if query.is_product_named or query.change or results.certainty >= Certainty.LIKELY:
+        return None
+    names = {version.cluster for version in query.asked}
+    if not all(names) or query.sources or query.mentioned:
+        return None
+    clusters = [cluster for cluster in context.clusters if cluster.name in names]
+    others = {product for cluster in clusters for product in cluster.products} - {query.product}
+    others &= context.library.products.keys()
+    if not others:
+        return None
+    wider = replace(search, products=frozenset(others), running={}, versions={})
+    found = context.library.searcher.search(wider)
+    if found.certainty < max(results.certainty, Certainty.POSSIBLE):
+        return None
+    if results.hits and found.hits[0].score < results.hits[0].score:
+        return None
+    return found.hits[0].change.product
+
+
 def _only(change: Change) -> Results:
     """The results for a follow-up, which already says which change is meant."""
     hits = (Hit(change, 0.0),)

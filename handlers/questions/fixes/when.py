@@ -17,7 +17,7 @@ from handlers.questions.fixes.commits import better_commit
 from handlers.questions.fixes.contains import judge
 from handlers.questions.fixes.matches import match_list
 from handlers.questions.fixes.released_in import released_in
-from handlers.questions.fixes.searching import results_of, search_query
+from handlers.questions.fixes.searching import likelier_product, results_of, search_query
 from handlers.questions.fixes.statements import (
     REASSURING,
     MakeStatement,
@@ -26,6 +26,7 @@ from handlers.questions.fixes.statements import (
     about_the_thing,
     state_of,
 )
+from handlers.questions.fixes.unnamed import fixes_of_source
 from handlers.text.caveats import not_loaded
 from handlers.text.wording import listed
 from store.model.changes import Change, Kind
@@ -34,12 +35,20 @@ from store.rules.notes import ProductNotes
 from store.search.query import Certainty, Results, SearchQuery
 
 _RUNNERS_UP_SHOWN = 2
+_TOO_OLD = note(
+    "You say that this began lately, so a fix from years ago is unlikely to be yours. "
+    "Name your version, and I can tell which it lacks."
+)
 
 
 def find_change(query: FindChange, context: Context) -> Answer:
+    if answer := fixes_of_source(query, context):
+        return answer
     query = _about_the_version_mentioned(query, context)
     search = search_query(query, context)
     results = results_of(search, query, context)
+    if product := likelier_product(search, query, results, context):
+        return find_change(_about_product(query, product, context), context)
     answer = _answer(query, search, results, context)
     return replace(answer, blocks=(*answer.blocks, *_remarks(query, results, context)))
 
@@ -52,6 +61,12 @@ def _about_the_version_mentioned(query: FindChange, context: Context) -> FindCha
     if len(mentioned) != 1 or mentioned[0].is_series or mentioned[0].release is None:
         return query
     return replace(query, asked=query.mentioned, mentioned=())
+
+
+def _about_product(query: FindChange, product: str, context: Context) -> FindChange:
+    running = {cluster.name for cluster in context.clusters if cluster.runs(product)}
+    asked = tuple(version for version in query.asked if version.cluster in running)
+    return replace(query, product=product, is_product_named=True, asked=asked)
 
 
 def _answer(query: FindChange, search: SearchQuery, results: Results, context: Context) -> Answer:
@@ -197,6 +212,8 @@ def _remarks(query: FindChange, results: Results, context: Context) -> list[Bloc
     if results.repairs:
         readings = listed(f'"{typed}" as "{meant}"' for typed, meant in results.repairs)
         remarks.append(note(f"I read {readings}."))
+    if results.is_too_old and results.certainty is not Certainty.NONE:
+        remarks.append(_TOO_OLD)
     for source in context.targets(query, query.sources):
         is_found = any(is_of_release(change, source.version) for change in results.near)
         if results.near and not (source.is_series or is_found or query.change):

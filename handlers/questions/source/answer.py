@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 
 from handlers.model.answer import Answer, say
+from handlers.model.finding import State
 from handlers.model.query import FindChange, LogMessage, OptionHistory, TopicQuery
 from handlers.model.question import Context
 from handlers.questions.source.meanings import default_history, name_meaning
@@ -18,12 +19,21 @@ from handlers.questions.source.reports import missing_name, report_answer
 from handlers.questions.source.values import value_history
 from store.model.changes import Kind
 from store.model.facts import FactKind, Message
+from store.model.text import wording
+from store.search.words import terms
+from store.search.words import topic as topic_words
 
 NotesAnswer = Callable[[], Answer]
+
+_NOT_INSTALLED = say(
+    "It is in the source, but your build may lack it: the package may not be installed, or a "
+    "library was missing when it was built. Or the program that complains is of another version."
+)
 
 # A question with no more words than this of its own is still about just its name or message.
 _FEW_WORDS = 1
 _SOME_WORDS = 6
+_WORDS_OF_A_CASE = 2
 
 
 def answer_from_source(query: TopicQuery, context: Context, search_notes: NotesAnswer) -> Answer:
@@ -53,7 +63,11 @@ def _refusal(question: SourceQuestion, from_notes: Answer) -> Answer | None:
         # "It has the name" would read as good news, when its new form is what refuses the old use.
         without_versions = replace(question.query, asked=())
         question = SourceQuestion(without_versions, question.topic, question.context)
-    return name_lifetime(question, histories, from_notes)
+    answer = name_lifetime(question, histories, from_notes)
+    if answer and answer.findings and all(found.state is State.HAS for found in answer.findings):
+        headline = f"{answer.headline}, so the version does not explain this error"
+        return replace(answer, headline=headline, blocks=(_NOT_INSTALLED, *answer.blocks))
+    return answer
 
 
 def _history(question: SourceQuestion, from_notes: Answer) -> Answer | None:
@@ -81,6 +95,13 @@ def _about_message(question: SourceQuestion, message: Message, from_notes: Answe
     is_everyday_error = bool(message.error_text) and not tells_of_a_case
     if is_about_the_line or (is_bare and (is_just_pasted or is_everyday_error)):
         return message_answer(question, message, history, from_notes)
+    if topic.logged_lines and not (question.targets or topic.asks_for_fix):
+        return message_answer(question, message, history, from_notes)
+    # Whoever asks for a fix or a change of an error does mean the entry that quotes it.
+    asks_for_a_change = topic.asks_for_fix or bool(topic.seeks)
+    if not asks_for_a_change and _rests_on_error_text(question, message, from_notes):
+        guess = message_answer(question, message, history, from_notes)
+        return replace(guess, confidence="possible")
 
     # A line that every release prints cannot tell when anything began or ended.
     is_dated = history.lifetime.removed_in or not history.lifetime.predates_reading
@@ -92,6 +113,18 @@ def _about_message(question: SourceQuestion, message: Message, from_notes: Answe
     if not is_dated and not topic.asks_for_fix and (answer := report_answer(question, from_notes)):
         return answer
     return with_origin(from_notes, question, history)
+
+
+def _rests_on_error_text(question: SourceQuestion, message: Message, from_notes: Answer) -> bool:
+    """Whether the entry that search chose shares little with the question but a standard error."""
+    if not (message.error_text and from_notes.subject and from_notes.matches):
+        return False
+    entry = from_notes.matches[0].text
+    if wording(message.error_text) not in wording(entry):
+        return False
+    quoted = terms(" ".join([message.error_text, *question.product.components]))
+    told = terms(" ".join(topic_words(question.query.topic))) - quoted
+    return len(told & terms(entry)) < max(_WORDS_OF_A_CASE, len(told) / 2)
 
 
 def _about_names(question: SourceQuestion, from_notes: NotesAnswer) -> Answer | None:

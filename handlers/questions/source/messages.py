@@ -29,6 +29,10 @@ _VANISHED = (
     "That it is no longer printed does not mean that its cause was fixed: "
     "it may only have been reworded."
 )
+_ONLY_ONE_LINE = (
+    "This is about only one of your lines. The first error is often the cause of the others, "
+    "so send that by itself too."
+)
 _MANY_CAUSES = (
     "Many causes end in this text, most of them no bug. "
     "Tell me what led up to it, and I will search."
@@ -52,6 +56,10 @@ def message_answer(
         headline += f"; {joint_headline(list(map(claim, question.targets)))}"
 
     blocks = list(_origin(question, message, history))
+    if question.targets and not question.asks_what_prints:
+        blocks.append(say(f"{joint_headline(list(map(claim, question.targets)))}."))
+    if question.topic.logged_lines > 1:
+        blocks.append(say(_ONLY_ONE_LINE))
     mentions = _mentions(question, message)
     searched = search_hits(from_notes)
     is_confirmed = from_notes.confidence == "sure" and not message.error_text

@@ -19,6 +19,7 @@ _MOST_CANDIDATES = 30
 _LEAST_PAIRS_IN_PROSE = 2
 _MOST_WORDS_IN_A_VALUE = 14
 _USUAL_WORDS_IN_A_VALUE = 4
+_WORDS_IN_A_SHORT_VALUE = 2
 _LONGEST_FIRST_VALUE = 60  # characters
 # What stands before a pasted line: a prefix such as "error:", a time stamp, or a quote.
 _OPENING = re.compile(r"""[:\]]\s+["'`]?|["“`]\W?|(?<!\w)['‘]""")
@@ -154,14 +155,25 @@ def _is_convincing(fit: _Fit, text: str) -> bool:
         # The line may have lost its start, but then nothing of another line can stand there.
         looks_pasted = bool(_CUT_OPENING.search(before))
     elif _format_words(fit.format)[0].follows_value:
-        looks_pasted = bool(_OPENING.search(before))
+        looks_pasted = _follows_an_opening(fit, before)
     else:
         looks_pasted = bool(_OPENING_JUST_BEFORE.search(before))
     enough = _ENOUGH[fit.is_whole, looks_pasted]
-    if fit.words < enough.words or fit.letters < enough.letters:
+    letters = fit.letters
+    if fit.is_whole and looks_pasted:
+        # Spaces and signs that fit too make up for short words: "cannot stat '%s': %m".
+        letters = max(letters, _exact_length(fit.format, text))
+    if fit.words < enough.words or letters < enough.letters:
         return False
     is_short = fit.words < _ENOUGH[True, False].words
     return not is_short or not _goes_on_as_prose(fit, text)
+
+
+def _follows_an_opening(fit: _Fit, before: str) -> bool:
+    """Whether only its first value stands between them. A few words could end any long line."""
+    *earlier, value = _OPENING.split(before)
+    is_short = fit.words < _ENOUGH[True, False].words
+    return bool(earlier) and not (is_short and len(value.split()) > _WORDS_IN_A_SHORT_VALUE)
 
 
 def _goes_on_as_prose(fit: _Fit, text: str) -> bool:

@@ -1,0 +1,102 @@
+"""When the entry with the most words of a question is still not surely the one."""
+
+import pytest
+
+from handlers.text.plain import as_text
+from store.search.logs import logged_lines
+from store.search.topic import read_topic
+from tests.asking import ask, load, news, state
+
+OLD = "Fix sreport leaving the wattage column blank for idle nodes."
+NEW = "Fix regression that left wattage blank in sreport."
+IN_NEXT_SERIES = (
+    "Remove a race between the janitor thread and tenant adoption, which caused a segfault in "
+    "the warden when a tenant was adopted at shutdown."
+)
+IN_SERIES = "Fix a segfault in the warden when a tenant is added at shutdown."
+NOTES = {
+    "24.11.0": [IN_NEXT_SERIES, "Fix the ordering of sprio's columns."],
+    "24.05.4": [NEW, IN_SERIES, "auth/badge - fatal when the badge key file is writable by other."],
+    "24.05.3": ["Fix a typo."],
+    "20.11.5": [OLD],
+}
+SYMPTOM = "sreport leaves the wattage column blank for idle nodes"
+
+
+@pytest.fixture
+def notes(store):
+    load(store, news(NOTES))
+    return store
+
+
+def test_a_fault_that_began_lately_is_not_put_down_to_an_old_fix(notes):
+    assert ask(notes, f"{SYMPTOM}. which release fixes it?").confidence == "sure"
+    answer = ask(notes, f"since last week's update {SYMPTOM}. which release fixes it?")
+    assert answer.confidence == "possible"
+    assert "20.11.5" not in answer.headline or "Nothing matches" in answer.headline
+    assert "this began lately" in as_text(answer)
+    assert OLD in as_text(answer)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_recent"),
+    [
+        ("it started a few days ago", True),
+        ("we just upgraded and squeue hangs", True),
+        ("was the hang fixed recently?", False),
+        ("it has hung since 2019. is there a recent fix?", False),
+    ],
+)
+def test_a_recent_fault_is_told_from_a_recent_fix(text, is_recent):
+    assert read_topic(text).is_recent is is_recent
+
+
+def test_a_fix_in_the_own_series_is_not_hidden_by_one_in_the_next(notes):
+    symptom = "the warden segfaults at shutdown while the janitor adopts a tenant"
+    answer = ask(notes, f"on 24.05.3 {symptom}. which release has the fix?")
+    assert answer.confidence == "possible"
+    assert answer.headline.startswith("Slurm 24.05.3 may lack 2 fixes like this")
+    assert "24.05.4" in answer.headline
+    assert "24.11.0" in answer.headline
+
+
+def test_a_log_line_is_not_explained_by_an_entry_that_shares_only_its_setting(notes):
+    line = "slurmctld: fatal: auth/badge: cannot stat '/etc/badge.key': No such file or directory"
+    assert ask(notes, line).headline.startswith("Nothing matches exactly")
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("slurmd: error: it fell over", 1),
+        ("Jun 11 03:12:48 ctl01 slurmctld[9021]: fatal: it fell over", 1),
+        ("what is this\n[2025-11-21T13:47:29.518] error: one\n[2025-11-21T13:47:30] error: two", 2),
+        ("slurmd: error: it fell over -- only with arrays", 0),
+        ("slurmd: error: it fell over. Which release fixes it?", 0),
+        ("slurmd: error: it fell over only when I restart it", 0),
+        ("array jobs die with error: it fell over", 0),
+    ],
+)
+def test_a_bare_log_is_told_from_a_report(text, lines):
+    assert logged_lines(text) == lines
+
+
+def test_a_fix_known_only_by_its_release_gets_that_releases_fixes(notes):
+    answer = ask(notes, "does 24.05.3 have the fix from 24.05.4")
+    assert answer.headline.startswith("Slurm 24.05.4 lists ")
+    assert state(answer) == "lacks"
+    opened = ask(notes, "the first one", subject=answer.subject)
+    assert opened.headline == "Slurm 24.05.3 lacks this fix; it is in 24.05.4"
+
+
+def test_a_fault_on_a_cluster_is_looked_for_in_all_that_it_runs(notes):
+    changelog = (
+        "# Changelog\n\n## v1.3.1 - [2024-04-24]\n\n"
+        "- Fix a crash when building an image from a definition file with a dangling symlink.\n\n"
+        "## v1.3.0 - [2024-03-12]\n\n- Add a banner.\n"
+    )
+    load(notes, changelog, "CHANGELOG.md", "apptainer")
+    ask(notes, "cluster set prod slurm 24.05.3")
+    ask(notes, "cluster set prod apptainer 1.3.0")
+    answer = ask(notes, "on prod, building an image crashes if there is a dangling symlink")
+    assert [(found.product, found.state) for found in answer.findings] == [("apptainer", "lacks")]
