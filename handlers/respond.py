@@ -18,6 +18,8 @@ from store.rules.configuration.secrets import holds_secret
 from store.rules.references import advisory_ids_in
 from store.store import Store
 
+_LINE_BREAKS_OF_A_LISTING = 2
+
 
 def respond(question: Question, store: Store, now: datetime) -> Answer:
     try:
@@ -54,6 +56,12 @@ def _answer_question(context: Context) -> Answer:
         meant = meant_command(question.text)
     if meant:
         _refuse_passwords(question.text)
+    if question.text.count("\n") >= _LINE_BREAKS_OF_A_LISTING and not question.queries:
+        # Few questions have so many lines, and the others need not wait for this import.
+        from handlers.commands.inventory import stray_listing
+
+        if listing := stray_listing(context):
+            return listing
     if len(question.text) > MAX_QUESTION_CHARS:
         raise RelbotError(
             f"That is over {MAX_QUESTION_CHARS:,} characters. Send only the lines that matter."

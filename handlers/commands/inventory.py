@@ -63,6 +63,26 @@ def set_from_listing(name: str, context: Context) -> Answer:
     return Answer("cluster", headline, tuple(blocks), suggestions=next_steps(name))
 
 
+def stray_listing(context: Context) -> Answer | None:
+    """Asked as a question, every version in a listing would be taken for one product's."""
+    text = context.question.text
+    packages = packages_in(text)
+    if 2 * len(packages) <= len(text.splitlines()):
+        return None
+    found = inventory_of(packages, context.library.catalog, context.library.notes_for).found
+    if len({package.product.name for package in found}) < 2:
+        return None
+    products = listed(f"{package.product.title} {package.version}" for package in found)
+    how = say(
+        "An admin records it by sending it again after ",
+        Code("cluster set NAME"),
+        ". That tells where each product stands, and the name then works in any question.",
+    )
+    headline = "That is a list of packages, so I have not searched for it"
+    blocks = (say(f"It has {products}."), how)
+    return Answer("cluster", headline, blocks, confidence="none", repeatable=False)
+
+
 def _read_listing(name: str, context: Context) -> tuple[Inventory, list[Upload]]:
     """What the message and its files list, and the files that list nothing."""
     pasted = re.split(rf"(?i)\bset\s+{re.escape(name)}:?", context.question.text, maxsplit=1)[-1]

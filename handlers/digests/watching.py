@@ -1,11 +1,14 @@
-"""Watches: someone is told by direct message, once, of each new entry that has their words."""
+"""Watches: someone is told by direct message, once, of each new entry with their words.
+
+An advisory counts as an entry, since it often comes before the release that fixes it.
+"""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
-from handlers.digests import lines
+from handlers.digests import lines, told
 from handlers.digests.drafts import Draft
 from handlers.digests.message import DigestMessage
 from handlers.digests.news import NewsFinder, Unreported, late_keys, release_keys
@@ -22,6 +25,7 @@ from store.model.digests import Receipt, watch_subscription
 from store.model.errors import RelbotError
 from store.model.text import count, wording
 from store.rules.notes import ProductNotes
+from store.rules.security.vulnerabilities import Vulnerability
 from store.search.words import GRAMMAR, parts, stem, terms, topic
 from store.store import Store
 
@@ -97,7 +101,7 @@ def watch(words: str, context: Context) -> Answer:
         NewsFinder(context.store, context.now).start(watch_subscription(user))
 
     blocks: list[Block] = [
-        say(f"I will send you a direct message when the notes gain an entry with {wanted}.")
+        say(f"I will send you a direct message of each new entry or advisory with {wanted}.")
     ]
     if not context.store.follows.all():
         blocks.append(unfollowed(None))
@@ -130,7 +134,7 @@ def watch_draft(store: Store, user: str, now: datetime) -> Draft | None:
     news = [
         unreported
         for unreported in finder.find(subscription).values()
-        if unreported.releases or unreported.late
+        if unreported.releases or unreported.late or unreported.advisories
     ]
     if not news:
         return None
@@ -146,10 +150,26 @@ def watch_draft(store: Store, user: str, now: datetime) -> Draft | None:
             if matching:
                 found[f"“{matching[0].words}”"].append(line)
                 hits.append(wording(text))
+        for hole in unreported.advisories:
+            names = [wording(name) for name in (hole.key, *hole.aliases)]
+            fixes = [wording(entry.text) for fix in hole.fixes for entry in fix.entries]
+            if not {*sent_before, *hits}.isdisjoint([*names, *fixes]):
+                continue
+            hole_terms = _terms_of_hole(hole)
+            matching = [watch for watch in watches if watch.matches(hole.product, hole_terms)]
+            if matching:
+                found[f"“{matching[0].words}”"].append(lines.advisory_line(unreported.notes, hole))
+                hits += names
+    records = [
+        told.advisory_record(record)
+        for unreported in news
+        for hole in unreported.advisories
+        for record in hole.advisories
+    ]
     receipt = Receipt(
         at=now,
         releases={subscription: release_keys(news)},
-        items={subscription: late_keys(news)},
+        items={subscription: (*late_keys(news), *records)},
         watch_hits=tuple(hits),
     )
     return Draft(_report(found), receipt)
@@ -232,6 +252,11 @@ def _terms(change: Change) -> set[str]:
             entry.release.version.series_label,
         ]
     return terms(" ".join(about))
+
+
+def _terms_of_hole(hole: Vulnerability) -> set[str]:
+    summaries = [advisory.summary for advisory in hole.advisories]
+    return terms(" ".join(["security", hole.severity, hole.summary, *summaries, *hole.names]))
 
 
 def _is_among(word: str, entry_terms: set[str]) -> bool:

@@ -110,3 +110,36 @@ def test_watches_have_a_limit(site):
 def test_the_terminal_has_nobody_to_tell(site):
     with pytest.raises(RelbotError, match="in Slack"):
         site.ask(watching.watch, "backfill", place=Place(private=True))
+
+
+def test_a_watch_tells_once_of_an_advisory_that_comes_before_any_release(site):
+    watch(site, "forged message")
+    watch(site, "backfill", user=ADMIN)
+    site.advisory("CVE-2031-1001")
+    assert "A forged message gets past the check (1001)" in told(site)
+    assert told(site, ADMIN) == ""
+    site.advisory("CVE-2031-1001", summary="A forged message, worded anew.", database="NVD")
+    assert told(site) == ""
+
+
+def test_a_watch_finds_an_advisory_by_its_id(site):
+    watch(site, "CVE-2031-1002")
+    site.advisory("CVE-2031-1001")
+    site.advisory("CVE-2031-1002")
+    message = told(site)
+    assert "CVE-2031-1002" in message
+    assert "CVE-2031-1001" not in message
+
+
+def test_an_advisory_is_no_news_to_a_watch_that_was_sent_its_fix(site):
+    watch(site, "CVE-2031-1001")
+    site.release("30.05.2", "Close a hole. CVE-2031-1001.")
+    assert told(site)
+    site.advisory("CVE-2031-1001")
+    assert told(site) == ""
+
+
+def test_an_advisory_from_before_the_watch_is_history(site):
+    site.advisory("CVE-2031-1001")
+    watch(site, "forged message")
+    assert told(site) == ""
