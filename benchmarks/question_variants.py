@@ -31,6 +31,7 @@ NARROWINGS = _list_of("""
     {} that affect TOPIC | {} affecting TOPIC | {} that touch TOPIC | {} that concern TOPIC
     {} related to TOPIC | {} to do with TOPIC | {} in the TOPIC code | {} for the TOPIC plugin
     {}, anything involving TOPIC | {}, anything about TOPIC? | {}, TOPIC only | {}, just TOPIC
+    {}, anything TOPIC-related | {}, the TOPIC-related ones
     {}, only TOPIC | {} but only TOPIC
     {}? we only care about TOPIC | {}, mainly interested in TOPIC | {} as far as TOPIC goes
     {} that matter if we use TOPIC | {} for a site with TOPIC | {} when it comes to TOPIC
@@ -83,6 +84,8 @@ def variant_rows(parts: Sequence[Part]) -> Iterator[Row]:
     asking_for_lists = [part for part in lists if _asks_for_a_list(part)]
     for number in range(_ROWS_OF_A_SORT):
         topic, date = chance.choice(TOPICS), chance.choice(DATES)
+        if not number % 5:
+            topic += f" or {chance.choice(TOPICS)}"
         variants = [
             _narrowed(chance.choice(asking_for_lists), chance.choice(NARROWINGS), topic),
             _reworded(chance.choice(lists + plans + holes), chance.choice(BACKGROUNDS), date),
@@ -106,7 +109,10 @@ def _reworded(part: Part, template: str, words: str) -> Part:
 
 
 def _narrowed(part: Part, template: str, topic: str) -> Part:
-    return replace(_reworded(part, template, topic), slots=part.slots | {"only": topic.split()})
+    words = [word for word in topic.split() if word != "or"]
+    if "TOPIC-related" in template:
+        words[-1] += "-related"
+    return replace(_reworded(part, template, topic), slots=part.slots | {"only": words})
 
 
 def _dated(part: Part, template: str, date: str) -> Part:

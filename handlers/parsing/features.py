@@ -13,6 +13,7 @@ from store.search.words import plain, stem
 # The first that fits is an identifier's shape.
 _SHAPES = {
     "<flag>": r"--?[a-zA-Z].*",
+    "<topic>": r"\w.*-related",
     "<endpoint>": r"/\w+/v?\d.*|/\w+",
     "<file>": r"/.*|.*\.(?:conf|log|yaml|so|h)",
     "<time>": r".*\d\d:\d\d.*",

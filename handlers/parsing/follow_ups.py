@@ -150,6 +150,8 @@ def _filtered(last: Query, new: Filter) -> Query:
         last = with_ends_of(last, q.UpgradePlan(product=last.product))
     if isinstance(last, q.OpenVulnerabilities) and len(last.asked) == 1:
         last = q.ChangesBetween(product=last.product, start=last.asked[0], end=VersionRef(q.LATEST))
+    if isinstance(last, q.LatestRelease) and new == Filter(since=new.since, until=new.until):
+        return replace(last, since=new.since, until=new.until)
     if isinstance(last, q.FindChange) and new.only:
         return replace(last, topic=" ".join([last.topic, *new.only]), change="", source=None)
     if not isinstance(last, HAVE_A_FILTER):

@@ -210,7 +210,7 @@ class QueryBuilder:
         tokens, chosen = self._marked.tokens, self._labels.filter_words
         words: dict[str, bool] = {}
         for place, wanted in chosen.items():
-            phrase = tokens[place].value
+            phrase = tokens[place].value.removesuffix("-related")
             # "power saving" is one topic, but "sacct sreport" is two.
             if chosen.get(place - 1) == wanted and all(
                 map(self._is_plain_word, tokens[place - 1 : place + 1])

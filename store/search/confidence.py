@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +32,14 @@ _SHORT_TERMS = 5
 _BRIEF_TERMS = 7
 _SHORTEST_QUOTATION = 3
 _TELLING_WEIGHT = 0.5  # that of a word which few entries have
-_DIAGNOSES = frozenset(map(stem, ["deadlock", "leak", "segfault"]))
+_MANY_RIVALS = 3
+_DIAGNOSES = {
+    stem("crash"): "crash",
+    stem("segfault"): "crash",
+    stem("hang"): "hang",
+    stem("deadlock"): "hang",
+    stem("leak"): "leak",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +100,7 @@ def evidence(ranking: Ranking) -> Evidence:
         is_plain=_is_plain(ranking),
         is_barred=any(bar(ranking) for bar in bars),
         is_bare=ranking.candidates.is_bare,
-        may_be_a_sibling=_may_be_a_sibling(ranking),
+        may_be_a_sibling=_may_be_a_sibling(ranking) or _is_one_of_many(ranking),
     )
 
 
@@ -240,9 +247,23 @@ def _may_be_a_sibling(ranking: Ranking) -> bool:
 
 def _has_another_diagnosis(ranking: Ranking) -> bool:
     """The fix for a segfault says nothing of a deadlock in the same place."""
-    asked = _DIAGNOSES & {stem(term.word) for term in ranking.candidates.phrasing.terms}
-    stated = _DIAGNOSES & set(map(stem, re.findall(r"\w+", ranking.best_change.text.lower())))
-    return bool(asked and stated) and asked.isdisjoint(stated)
+    asked = _diagnoses_in(term.word for term in ranking.candidates.phrasing.terms)
+    stated = _diagnoses_in(re.findall(r"\w+", ranking.best_change.text.lower()))
+    return bool(stated) and not asked <= stated
+
+
+def _diagnoses_in(words: Iterable[str]) -> set[str]:
+    return {_DIAGNOSES[word] for word in map(stem, words) if word in _DIAGNOSES}
+
+
+def _is_one_of_many(ranking: Ranking) -> bool:
+    """ "slurmctld leaks memory" fits a dozen fixes, however likely the next one is."""
+    candidates = ranking.candidates
+    if not (candidates.is_bare and candidates.query.running) or candidates.query.cited:
+        return False
+    if candidates.is_quoted[ranking.best] or is_feature(ranking.best_change):
+        return False
+    return int(candidates.has_every_word[ranking.rivals].sum()) >= _MANY_RIVALS
 
 
 def _lacks_number(ranking: Ranking) -> bool:

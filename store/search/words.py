@@ -60,7 +60,7 @@ _ASKING = """
     patch patched possible problem problems prone quick recall release released releases remember
     resolved said say saying says see seeing seem seems seen ship shipped since solved sometimes
     still suffer suffering suffers sure susceptible tell thanks thing things think ticket version
-    versions vulnerable want went wonder wondering yet
+    versions versus vs vulnerable want went wonder wondering yet
 """
 GRAMMAR = frozenset(_GRAMMAR.split())
 FILLER = GRAMMAR | frozenset(_ASKING.split())

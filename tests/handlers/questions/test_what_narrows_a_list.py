@@ -116,3 +116,12 @@ def test_the_file_of_a_typed_setting_is_no_topic(sample_store):
     (query,) = ask(sample_store, question).queries
     assert query.settings
     assert not query.filter.only
+
+
+def test_a_follow_up_asks_for_another_period(sample_store):
+    first = ask(sample_store, "which slurm releases came out in 2023")
+    assert " in 2024. " in ask(sample_store, "and in 2024?", subject=first.subject).headline
+
+
+def test_a_topic_may_end_in_related(notes):
+    assert "1 change about backfill" in ask(notes, "anything backfill-related in 31.05.2").headline

@@ -100,3 +100,23 @@ def test_a_fault_on_a_cluster_is_looked_for_in_all_that_it_runs(notes):
     ask(notes, "cluster set prod apptainer 1.3.0")
     answer = ask(notes, "on prod, building an image crashes if there is a dangling symlink")
     assert [(found.product, found.state) for found in answer.findings] == [("apptainer", "lacks")]
+
+
+def test_the_fix_for_a_crash_does_not_reassure_about_a_hang(store):
+    fix = "Fix case where submitting a braided job would cause the warden to crash."
+    load(store, news({"24.05.4": [fix, "Fix a typo."], "24.05.3": ["Add a banner."]}))
+    crash = "on 24.05.4 the warden crashes when a braided job is submitted"
+    assert state(ask(store, crash)) == "has"
+    hang = "on 24.05.4 the warden does not crash but hangs when a braided job is submitted"
+    assert state(ask(store, hang)) == "unknown"
+
+
+def test_a_bare_symptom_that_many_fixes_share_is_not_surely_one_of_them(store):
+    def leak(cause):
+        return f"slurmctld - Fix memory leak when {cause}."
+
+    older = map(leak, ["a reservation ends", "a license is returned", "a node is added"])
+    releases = {"24.05.4": [leak("a badge is set")], "24.05.3": ["Fix a typo."], "24.05.2": older}
+    load(store, news(releases))
+    answer = ask(store, "slurmctld leaks memory on 24.05.3")
+    assert (answer.confidence, state(answer)) == ("possible", "lacks")
