@@ -16,7 +16,7 @@ from bot import health
 from bot.jobs import Jobs
 from bot.logs import start_logging
 from bot.scheduler import Scheduler
-from bot.settings import Settings
+from bot.settings import DEFAULT_ADDRESS, Settings
 from bot.slack.account import check_app_token, sign_in, uses_http
 from bot.slack.client import make_client
 from bot.slack.listeners import Listeners
@@ -203,7 +203,7 @@ async def _listening(settings: Settings, routes: list[web.RouteDef]) -> AsyncIte
     server.add_routes(routes)
     runner = web.AppRunner(server, access_log=None, shutdown_timeout=3)
     await runner.setup()
-    host, port = settings.relbot_listen
+    host, port = settings.relbot_listen or DEFAULT_ADDRESS
     try:
         site = web.TCPSite(runner, host, port)
         try:
@@ -214,7 +214,7 @@ async def _listening(settings: Settings, routes: list[web.RouteDef]) -> AsyncIte
                 "Set RELBOT_LISTEN to a free port."
             )
             # On a shared machine the default port may be taken, and Socket Mode can do without it.
-            if uses_http(settings) or "relbot_listen" in settings.model_fields_set:
+            if uses_http(settings) or settings.relbot_listen:
                 raise RelbotError(fault) from None
             log.warning("There is no health endpoint. %s", fault)
             address = None

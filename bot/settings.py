@@ -2,25 +2,22 @@
 
 import os
 import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlsplit
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    FilePath,
-    HttpUrl,
-    SecretStr,
-    ValidationError,
-    field_validator,
-)
 
 from store.model.advisories import NO_FEEDS, Feeds
 from store.model.errors import RelbotError
 from store.model.slack_ids import MEMBER_ID
+
+_HOST = re.compile(r"[\w.:-]+")
+_URL_SIGNS = "%/:?#[]@!$&'()*+,;="
 
 
 class Address(NamedTuple):
@@ -28,29 +25,36 @@ class Address(NamedTuple):
     port: int
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True, frozen=True)
+DEFAULT_ADDRESS = Address("127.0.0.1", 8390)
 
-    relbot_db: Path = Field(default_factory=lambda: user_data_path("relbot") / "relbot.db")
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """Text that stays out of every repr, and so out of logs."""
+
+    value: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    relbot_db: Path = field(default_factory=lambda: user_data_path("relbot") / "relbot.db")
     relbot_admins: frozenset[str] = frozenset()
-    relbot_sync_minutes: int = Field(default=60, ge=0)
+    relbot_sync_minutes: int = 60
     # "auto" asks the public feeds unless a product is synced from a mirror.
     # A path names a mirrored folder of advisories.
-    relbot_advisories: Literal["auto", "feeds", "off"] | Path = Field(
-        default="auto", union_mode="left_to_right"
-    )
-    relbot_osv_url: HttpUrl = HttpUrl("https://api.osv.dev/v1/query")
-    relbot_nvd_url: HttpUrl = HttpUrl("https://services.nvd.nist.gov/rest/json/cves/2.0")
-    relbot_listen: Address = Address("127.0.0.1", 8390)
+    relbot_advisories: str | Path = "auto"
+    relbot_osv_url: str = "https://api.osv.dev/v1/query"
+    relbot_nvd_url: str = "https://services.nvd.nist.gov/rest/json/cves/2.0"
+    relbot_listen: Address | None = None  # None tries DEFAULT_ADDRESS
 
-    slack_bot_token: SecretStr | None = None
-    slack_app_token: SecretStr | None = None
-    slack_signing_secret: SecretStr | None = None
-    slack_api_url: HttpUrl = HttpUrl("https://slack.com/api/")
+    slack_bot_token: Secret | None = None
+    slack_app_token: Secret | None = None
+    slack_signing_secret: Secret | None = None
+    slack_api_url: str = "https://slack.com/api/"
 
-    https_proxy: SecretStr | None = None
+    https_proxy: Secret | None = None
     no_proxy: str | None = None
-    ssl_cert_file: FilePath | None = None
+    ssl_cert_file: Path | None = None
 
     @property
     def advisory_feeds(self) -> Feeds:
@@ -59,60 +63,33 @@ class Settings(BaseModel):
         if self.relbot_advisories == "off":
             return NO_FEEDS
         despite_mirror = self.relbot_advisories == "feeds"
-        return Feeds(None, str(self.relbot_osv_url), str(self.relbot_nvd_url), despite_mirror)
-
-    @field_validator("relbot_advisories")
-    @classmethod
-    def _word_or_folder(cls, value: str | Path) -> str | Path:
-        if isinstance(value, str):
-            return value
-        if not value.expanduser().is_absolute():
-            raise ValueError(
-                "it must be auto, feeds, off, or the full path of a folder of advisories"
-            )
-        return value.expanduser()
-
-    @field_validator("relbot_db")
-    @classmethod
-    def _absolute(cls, path: Path) -> Path:
-        return path.expanduser().absolute()
-
-    @field_validator("relbot_admins", mode="before")
-    @classmethod
-    def _member_ids(cls, value: object) -> object:
-        if not isinstance(value, str):
-            return value
-        ids = re.findall(r"""[^\s,;"'\[\]]+""", value)
-        for member in ids or [value]:
-            if not MEMBER_ID.fullmatch(member):
-                where = "in a profile: More, then Copy member ID"
-                raise ValueError(f"{member!r} is not a Slack member id such as U012AB3CD ({where})")
-        return ids
-
-    @field_validator("relbot_listen", mode="before")
-    @classmethod
-    def _host_and_port(cls, value: object) -> object:
-        if not isinstance(value, str):
-            return value
-        host, _, port = value.strip().rpartition(":")
-        if not port.isdecimal() or int(port) > 65535:
-            raise ValueError("it must be PORT or HOST:PORT, such as 127.0.0.1:8390")
-        return Address(host.strip("[]") or "127.0.0.1", int(port))
+        return Feeds(None, self.relbot_osv_url, self.relbot_nvd_url, despite_mirror)
 
 
 def load_settings() -> Settings:
     try:
-        settings = Settings.model_validate(_given_values())
-    except ValidationError as error:
-        faults = "; ".join(
-            f"{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}"
-            for fault in error.errors()
-        )
-        raise RelbotError(f"A setting is not valid. {faults}.") from None
+        given = _given_values()
     except (OSError, UnicodeError) as error:
         raise RelbotError(f"The file .env cannot be read as UTF-8 text: {error}.") from None
+    settings = parse_settings(given)
     _export_network(settings)
     return settings
+
+
+def parse_settings(given: Mapping[str, str]) -> Settings:
+    """From the variables' text, by their names in lower case. Other names are passed over."""
+    values = {}
+    faults = []
+    for name, parse in _PARSERS.items():
+        if name not in given:
+            continue
+        try:
+            values[name] = parse(given[name].strip())
+        except ValueError as error:
+            faults.append(f"{name.upper()}: {error}")
+    if faults:
+        raise RelbotError(f"A setting is not valid. {'; '.join(faults)}.")
+    return Settings(**values)
 
 
 def _given_values() -> dict[str, str]:
@@ -126,7 +103,7 @@ def _given_values() -> dict[str, str]:
 def _export_network(settings: Settings) -> None:
     """Git and urllib read only the environment, so a proxy or CA from .env is put there."""
     values = {
-        "https_proxy": settings.https_proxy and settings.https_proxy.get_secret_value(),
+        "https_proxy": settings.https_proxy and settings.https_proxy.value,
         "no_proxy": settings.no_proxy,
         "SSL_CERT_FILE": settings.ssl_cert_file,
         "GIT_SSL_CAINFO": settings.ssl_cert_file,
@@ -134,3 +111,91 @@ def _export_network(settings: Settings) -> None:
     for name, value in values.items():
         if value:
             os.environ.setdefault(name, str(value))
+
+
+def _path(text: str) -> Path:
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise ValueError("the home folder that its ~ stands for is not known") from None
+
+
+def _database_path(text: str) -> Path:
+    return _path(text).absolute()
+
+
+def _existing_file(text: str) -> Path:
+    with suppress(OSError):
+        if Path(text).is_file():
+            return Path(text)
+    raise ValueError("it must be the path of a file that relbot can read")
+
+
+def _word_or_folder(text: str) -> str | Path:
+    if text in ("auto", "feeds", "off"):
+        return text
+    folder = _path(text)
+    if not folder.is_absolute():
+        raise ValueError("it must be auto, feeds, off, or the full path of a folder of advisories")
+    return folder
+
+
+def _member_ids(text: str) -> frozenset[str]:
+    ids = re.findall(r"""[^\s,;"'\[\]]+""", text)
+    for member in ids or [text]:
+        if not MEMBER_ID.fullmatch(member):
+            where = "in a profile: More, then Copy member ID"
+            raise ValueError(f"{member!r} is not a Slack member id such as U012AB3CD ({where})")
+    return frozenset(ids)
+
+
+def _minutes(text: str) -> int:
+    with suppress(ValueError):
+        number = float(text)
+        if number.is_integer() and number >= 0:
+            return int(number)
+    raise ValueError("it must be a whole number of minutes, 0 or more")
+
+
+def _host_and_port(text: str) -> Address:
+    host, _, port = text.rpartition(":")
+    if not port.isdecimal() or int(port) > 65535:
+        raise ValueError("it must be PORT or HOST:PORT, such as 127.0.0.1:8390")
+    return Address(host.strip("[]") or DEFAULT_ADDRESS.host, int(port))
+
+
+def _web_address(text: str) -> str:
+    # urllib's own errors quote the text, which may hold a password.
+    with suppress(ValueError):
+        url = urlsplit(text)
+        has_host = _HOST.fullmatch(url.hostname or "")
+        # Reading the port is what checks it.
+        if url.scheme in ("http", "https") and has_host and url.port != 0:
+            path = quote(url.path or "/", safe=_URL_SIGNS)
+            query = quote(url.query, safe=_URL_SIGNS)
+            return url._replace(path=path, query=query).geturl()
+    raise ValueError("it must be a URL such as https://HOST/PATH or http://HOST:PORT/PATH")
+
+
+def _secret(text: str) -> Secret | None:
+    if not text:
+        return None
+    return Secret(text)
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "relbot_db": _database_path,
+    "relbot_admins": _member_ids,
+    "relbot_sync_minutes": _minutes,
+    "relbot_advisories": _word_or_folder,
+    "relbot_osv_url": _web_address,
+    "relbot_nvd_url": _web_address,
+    "relbot_listen": _host_and_port,
+    "slack_bot_token": _secret,
+    "slack_app_token": _secret,
+    "slack_signing_secret": _secret,
+    "slack_api_url": _web_address,
+    "https_proxy": _secret,
+    "no_proxy": str,
+    "ssl_cert_file": _existing_file,
+}

@@ -8,11 +8,10 @@ are part of the stored format.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import count
 from typing import Any, get_args
 
-from pydantic import TypeAdapter
+import msgspec
 
 from handlers.model.answer import Subject
 from handlers.model.query import FindReference, NotUnderstood, Query
@@ -31,12 +30,11 @@ _CLASSES = {query_class.__name__: query_class for query_class in get_args(Query)
 
 def dump_query(query: Query, store: Store) -> Json:
     kept = _recognised(query, store)
-    kind = type(kept).__name__
-    return {"kind": kind, **_adapter(kind).dump_python(kept, mode="json")}
+    return {"kind": type(kept).__name__, **msgspec.to_builtins(kept)}
 
 
 def load_query(stored: Json) -> Query:
-    query: Query = _adapter(stored["kind"]).validate_python(stored)
+    query: Query = msgspec.convert(stored, _CLASSES[stored["kind"]])
     return query
 
 
@@ -117,8 +115,3 @@ def _known_commit(sha: str, store: Store) -> str:
     if any(store.commits.starting_with(notes.product, sha) for notes in store.library()):
         return sha
     return _NO_COMMIT
-
-
-@cache
-def _adapter(kind: str) -> TypeAdapter[Any]:
-    return TypeAdapter(_CLASSES[kind])

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from bot.settings import Settings
+from bot.settings import parse_settings
 
 BOT_TOKEN, APP_TOKEN = "xoxb-fake", "xapp-fake"
 TEAM, BOT_USER, BOT_ID = "THOME", "UBOT", "BBOT"
@@ -200,7 +200,9 @@ class FakeSlack:
 
     def settings(self, database, **changes):
         values = {name.lower(): value for name, value in self.environment(database).items()}
-        return Settings(**values | changes)
+        values |= changes
+        given = {name: str(value) for name, value in values.items() if value is not None}
+        return parse_settings(given)
 
     def fail(self, method, fault, times=1):
         """Fail the next calls of an API method, or of "response_url"."""

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from pydantic import SecretStr
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.settings import Settings
+from bot.settings import Secret, Settings
 from bot.slack.client import CALL_FAILURES, SetupError, cause
 
 _APPS = "https://api.slack.com/apps"
@@ -68,10 +67,10 @@ async def check_app_token(client: AsyncWebClient, settings: Settings) -> str:
     return token
 
 
-def _token(name: str, secret: SecretStr | None, prefix: str) -> str:
+def _token(name: str, secret: Secret | None, prefix: str) -> str:
     if not secret:
         raise SetupError(f"{name} is not set", _WHERE[name])
-    token = secret.get_secret_value().strip()
+    token = secret.value
     if not token.startswith(prefix) or not token.isascii() or not token.isprintable():
         raise SetupError(f"{name} is not a token that begins with {prefix}", _WHERE[name])
     return token

@@ -3,6 +3,7 @@
 import ssl
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
 
 import aiohttp
@@ -68,13 +69,13 @@ def make_client(
     """No retry can post twice. A session keeps connections open."""
     token = None
     if settings.slack_bot_token:
-        token = settings.slack_bot_token.get_secret_value()
+        token = settings.slack_bot_token.value
     handlers = []
     if retries:
         handlers = [*_retries_of_what_never_arrived(), _RetryUnlessPosting()]
     client = AsyncWebClient(
         token,
-        base_url=str(settings.slack_api_url),
+        base_url=settings.slack_api_url,
         ssl=_trust(settings),
         session=session,
         retry_handlers=handlers,
@@ -132,9 +133,9 @@ def _retries_of_what_never_arrived() -> list[AsyncRetryHandler]:
 
 
 def _proxy(settings: Settings) -> str | None:
-    if not settings.https_proxy or proxy_bypass(settings.slack_api_url.host or ""):
+    if not settings.https_proxy or proxy_bypass(urlsplit(settings.slack_api_url).hostname or ""):
         return None
-    proxy = settings.https_proxy.get_secret_value()
+    proxy = settings.https_proxy.value
     if "://" not in proxy:
         return f"http://{proxy}"
     return proxy

@@ -8,11 +8,11 @@ import traceback
 from collections.abc import Awaitable
 from dataclasses import replace
 
-from pydantic import SecretStr
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.settings import Secret
 from bot.slack.account import Account
 from bot.slack.buttons import Button
 from bot.slack.client import CALL_FAILURES, cause
@@ -34,7 +34,7 @@ class Listeners:
         self._account = account
         self._in_flight: set[asyncio.Task[None]] = set()
 
-    def app(self, client: AsyncWebClient, signing_secret: SecretStr | None) -> AsyncApp:
+    def app(self, client: AsyncWebClient, signing_secret: Secret | None) -> AsyncApp:
         async def authorize() -> AuthorizeResult:
             me = self._account
             return AuthorizeResult(
@@ -46,7 +46,7 @@ class Listeners:
         quiet.setLevel(logging.ERROR)
         secret = ""
         if signing_secret:
-            secret = signing_secret.get_secret_value()
+            secret = signing_secret.value
         app = AsyncApp(
             name="relbot",
             logger=quiet,

@@ -7,10 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from store.catalog.mentions import Mention, NameIndex
-from store.model.catalog_table import faults_in
+from store.catalog.tables import read_table
+from store.model.catalog_table import BadValueError
 from store.model.errors import RelbotError
 from store.model.product import Product, name_from_title
 from store.model.text import decode
@@ -48,7 +47,7 @@ class Catalog:
             return known
         try:
             return Product(name=name_from_title(name), title=name)
-        except ValidationError:
+        except BadValueError:
             raise RelbotError(
                 f'"{name}" cannot name a product: use letters, digits and hyphens.'
             ) from None
@@ -86,18 +85,27 @@ def _product_files(folder: Path) -> list[Path]:
 
 
 def _load(path: Path) -> Product:
+    table: dict[str, Any] = {"name": path.stem.lower(), "title": path.stem} | _read_toml(path)
+    table = _inherited_names(path) | table
+    tag_dates = path.with_suffix(".tags")
+    if tag_dates.exists():
+        table |= _read_toml(tag_dates)
+    config = table.get("config", {})
+    if isinstance(config, dict):
+        table["config"] = _config_table(path) | config
     try:
-        table: dict[str, Any] = {"name": path.stem.lower(), "title": path.stem} | _read_toml(path)
-        table = _inherited_names(path) | table
-        tag_dates = path.with_suffix(".tags")
-        if tag_dates.exists():
-            table |= _read_toml(tag_dates)
-        table["config"] = _config_table(path) | table.get("config", {})
-        return Product.model_validate(table)
-    except ValidationError as error:
-        raise RelbotError(f"The product file {path} is not valid: {faults_in(error)}.") from error
-    except (OSError, tomllib.TOMLDecodeError, RelbotError) as error:
-        raise RelbotError(f"The product file {path} cannot be read: {error}.") from error
+        return read_table(table, Product)
+    except RelbotError as error:
+        raise RelbotError(f"The product file {_with_parts(path)} is not valid: {error}.") from None
+
+
+def _with_parts(product_file: Path) -> str:
+    """A fault may be in any of the files that a product is read from."""
+    parts = (
+        product_file.with_suffix(".tags"),
+        product_file.parent / "configuration" / product_file.name,
+    )
+    return " or ".join(str(path) for path in (product_file, *parts) if path.exists())
 
 
 def _inherited_names(product_file: Path) -> dict[str, Any]:
@@ -125,4 +133,7 @@ def _config_table(product_file: Path) -> dict[str, Any]:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
-    return tomllib.loads(decode(path.read_bytes()))
+    try:
+        return tomllib.loads(decode(path.read_bytes()))
+    except (OSError, tomllib.TOMLDecodeError, RelbotError) as error:
+        raise RelbotError(f"The product file {path} cannot be read: {error}.") from error

@@ -2,9 +2,8 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from functools import cache
 
-from pydantic import TypeAdapter
+import msgspec
 
 from store.db.database import Database
 from store.db.reported import Reported
@@ -18,7 +17,8 @@ class Digests:
     def all(self) -> list[Digest]:
         with self._database.reading() as db:
             rows = list(db.table("digests").rows_where(order_by="id"))
-        return _reader().validate_python(rows)
+        # Not strict, because SQLite keeps a bool as a number.
+        return msgspec.convert(rows, list[Digest], strict=False)
 
     def in_channel(self, channel: str) -> list[Digest]:
         return [digest for digest in self.all() if digest.channel == channel]
@@ -63,8 +63,3 @@ class Digests:
         with self._database.writing():
             for digest in self.in_channel(channel):
                 self.update(digest.id, **changes)
-
-
-@cache
-def _reader() -> TypeAdapter[list[Digest]]:
-    return TypeAdapter(list[Digest])

@@ -3,9 +3,7 @@
 Each recipient has one at most, so nothing is composed twice or overtakes.
 """
 
-from functools import cache
-
-from pydantic import TypeAdapter
+import msgspec
 
 from store.db.database import Database
 from store.db.digests import Digests
@@ -20,17 +18,17 @@ class Outbox:
 
     def all(self) -> list[Post]:
         with self._database.reading() as db:
-            return [_codec().validate_json(row["post"]) for row in db.table("outbox").rows]
+            return [msgspec.json.decode(row["post"], type=Post) for row in db.table("outbox").rows]
 
     def get(self, recipient: str) -> Post | None:
         with self._database.reading() as db:
             rows = list(db.table("outbox").rows_where("recipient = ?", [recipient]))
         if not rows:
             return None
-        return _codec().validate_json(rows[0]["post"])
+        return msgspec.json.decode(rows[0]["post"], type=Post)
 
     def put(self, post: Post) -> None:
-        row = {"recipient": post.recipient, "post": _codec().dump_json(post).decode()}
+        row = {"recipient": post.recipient, "post": msgspec.json.encode(post).decode()}
         with self._database.writing() as db:
             db.table("outbox").insert(row, replace=True)
 
@@ -61,8 +59,3 @@ class Outbox:
             for digest_id in receipt.pauses_told:
                 digests.update(digest_id, maker_told=True)
             Watches(self._database).add_hits(recipient, receipt.watch_hits)
-
-
-@cache
-def _codec() -> TypeAdapter[Post]:
-    return TypeAdapter(Post)

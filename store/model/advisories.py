@@ -2,12 +2,11 @@
 
 import datetime
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import StrEnum
-from functools import cache
 from pathlib import Path
 
-from pydantic import TypeAdapter
+import msgspec
 
 CHANGELOG = "changelog"  # in place of a database, for what a package's changelog says
 
@@ -97,16 +96,24 @@ class Advisory:
         return f"https://osv.dev/vulnerability/{self.id}"
 
     def as_json(self) -> str:
-        return _adapter().dump_json(self, exclude_defaults=True, warnings="error").decode()
+        return msgspec.json.encode(_without_defaults(self)).decode()
 
     @classmethod
     def from_json(cls, text: str) -> "Advisory":
-        return _adapter().validate_json(text)
+        return msgspec.json.decode(text, type=cls)
 
 
-@cache
-def _adapter() -> TypeAdapter[Advisory]:
-    return TypeAdapter(Advisory)
+def _without_defaults(value: object) -> object:
+    """Most of a record's fields are empty, and msgspec writes every field of a dataclass."""
+    if isinstance(value, tuple):
+        return [_without_defaults(item) for item in value]
+    if not is_dataclass(value):
+        return value
+    return {
+        part.name: _without_defaults(getattr(value, part.name))
+        for part in fields(value)
+        if getattr(value, part.name) != part.default
+    }
 
 
 def current_advisories(copies: Iterable[Advisory]) -> tuple[Advisory, ...]:

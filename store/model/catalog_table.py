@@ -1,39 +1,50 @@
 """What the tables in a product's TOML files are made of."""
 
+import json
 import re
-from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+import msgspec
 
 from store.model.versions import parse_version
 
 
-def _checked_version(label: str) -> str:
-    if parse_version(label) is None:
-        raise ValueError(f'"{label}" is not a version')
-    return label
+class CatalogTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt key is an error. What a key's type cannot say, `__post_init__` checks."""
 
 
-def _checked_group(pattern: re.Pattern[str]) -> re.Pattern[str]:
-    if not pattern.groups:
-        raise ValueError("it needs a group in brackets")
-    return pattern
+class BadValueError(ValueError):
+    """A table refuses the value of one of its keys."""
+
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(f"{key}: {cause}")
+        self.key = key
+        self.cause = cause
 
 
-VersionLabel = Annotated[str, AfterValidator(_checked_version)]
-PatternWithGroup = Annotated[re.Pattern[str], AfterValidator(_checked_group)]
+def check_versions(**labels: str | None) -> None:
+    for key, label in labels.items():
+        if label is not None and parse_version(label) is None:
+            raise BadValueError(key, f'"{label}" is not a version')
 
 
-class CatalogTable(BaseModel):
-    """A misspelt key is an error. Validators are built on first use, which keeps starts quick."""
+def check_groups(**patterns: re.Pattern[str] | None) -> None:
+    for key, pattern in patterns.items():
+        if pattern and not pattern.groups:
+            raise BadValueError(key, "it needs a group in brackets")
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+def stable_text(*values: object) -> str:
+    """Tables or their values, as text that is the same in every run."""
+    # msgspec's order="deterministic" sorts a dict's keys too, and their order has a meaning here.
+    return json.dumps(values, default=_plain)
 
 
-def faults_in(error: ValidationError, *table: str) -> str:
-    """Each faulty key and what is wrong with it. `table` is the path to the keys in their file."""
-    faults = []
-    for fault in error.errors():
-        key = ".".join(map(str, (*table, *fault["loc"])))
-        faults.append(f"{key}: {fault['msg'].removeprefix('Value error, ')}")
-    return "; ".join(faults)
+def _plain(value: object) -> object:
+    match value:
+        case CatalogTable():
+            return msgspec.structs.asdict(value)
+        case frozenset():
+            return sorted(value)
+        case re.Pattern():
+            return value.pattern
+    return str(value)  # a date or a path

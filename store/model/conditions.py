@@ -6,9 +6,9 @@ that file's name and a space; one about a section, with the section's key and a 
 
 import re
 from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from pydantic import AfterValidator
+from store.model.catalog_table import BadValueError
 
 _CONDITION = re.compile(r"(?:(\S+) )?(?:(\w+)\.)?([\w|]+)(?:([=<>])(\S+))?")
 
@@ -32,9 +32,9 @@ def parse_condition(text: str) -> Condition:
     return condition
 
 
-def _checked(text: str) -> str:
-    parse_condition(text)
-    return text
-
-
-ConditionText = Annotated[str, AfterValidator(_checked)]
+def check_conditions(key: str, *texts: str) -> None:
+    for text in texts:
+        try:
+            parse_condition(text)
+        except ValueError as error:
+            raise BadValueError(key, str(error)) from None

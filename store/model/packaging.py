@@ -12,7 +12,7 @@ class PackageSystem(StrEnum):
     SPACK = "spack"
 
 
-class Packages(CatalogTable):
+class Packages(CatalogTable, frozen=True, kw_only=True):
     """Shell patterns, in lower case, of the packages that carry the product's own version.
 
     The first of `rpm` and of `deb` is the source package, under which advisories are filed.
@@ -28,7 +28,7 @@ class Packages(CatalogTable):
         return names
 
 
-class AdvisoryNames(CatalogTable):
+class AdvisoryNames(CatalogTable, frozen=True, kw_only=True):
     cpe: tuple[str, ...] = ()  # NVD's "vendor:product"
     osv: dict[str, tuple[str, ...]] = {}  # package names by OSV's ecosystem, such as Go
     # NVD is slow to give a new record its CPE. Until then this word finds it, and a link to one of

@@ -5,17 +5,15 @@ import re
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import PurePosixPath
-from typing import Self
 
-from pydantic import Field, model_validator
-
-from store.model.catalog_table import CatalogTable, PatternWithGroup
+from store.model.catalog_table import BadValueError, CatalogTable, check_groups
 from store.model.config_rules import Config
 from store.model.packaging import AdvisoryNames, Packages
 from store.model.upgrade_rules import Upgrade
 from store.model.versions import Version, parse_version
 
 PULL_REQUEST = re.compile(r"(?:PR )?#(\d+)")
+_NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]*")
 
 
 class LinkMethod(StrEnum):
@@ -27,7 +25,7 @@ class LinkMethod(StrEnum):
     SUBJECT = "subject"  # the entry repeats the commit's subject
 
 
-class Upstream(CatalogTable):
+class Upstream(CatalogTable, frozen=True, kw_only=True):
     """Where the notes are published: one of `git`, `url` and `folder`."""
 
     git: str | None = None
@@ -42,7 +40,7 @@ class Upstream(CatalogTable):
     history: bool = False  # whether to link entries to commits
     ancestry_since: datetime.date | None = None  # older commits were imported without their merges
     link_by: tuple[LinkMethod, ...] = (LinkMethod.ENTRY,)  # tried in this order
-    pull_requests: PatternWithGroup = PULL_REQUEST  # how the notes cite one, with the number
+    pull_requests: re.Pattern[str] = PULL_REQUEST  # how the notes cite one, with the number
     # Whether a backport often has no trace of the commit that it came from.
     reworks_backports: bool = False
     release_files: tuple[str, ...] = ()  # top-level files and folders that making a release changes
@@ -58,8 +56,8 @@ class Upstream(CatalogTable):
             return ()
         return tuple(path for path in self.notes if not set(path) & set("/*?["))
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def __post_init__(self) -> None:
+        check_groups(pull_requests=self.pull_requests)
         if sum(map(bool, (self.git, self.url, self.folder))) != 1:
             raise ValueError("give exactly one of git, url and folder")
         if self.git and not self.notes:
@@ -73,7 +71,6 @@ class Upstream(CatalogTable):
                 raise ValueError(
                     "tags needs a group in brackets for each one that tag_version uses"
                 ) from None
-        return self
 
 
 def _stays_inside(relative_path: str) -> bool:
@@ -81,7 +78,7 @@ def _stays_inside(relative_path: str) -> bool:
     return bool(path.parts) and not path.is_absolute() and ".." not in path.parts
 
 
-class Links(CatalogTable):
+class Links(CatalogTable, frozen=True, kw_only=True):
     """URL templates."""
 
     file: str | None = None  # {ref}, {path}, {line}
@@ -89,19 +86,22 @@ class Links(CatalogTable):
     ticket: str | None = None  # {ticket}
 
 
-class Platform(CatalogTable):
+class Platform(CatalogTable, frozen=True, kw_only=True):
     title: str
     words: re.Pattern[str]  # how notes and people name it, in lower case
 
 
-class RestApi(CatalogTable):
+class RestApi(CatalogTable, frozen=True, kw_only=True):
     """How the notes of a REST API speak of its versions."""
 
     server: str = ""  # the component that serves it
-    versions: PatternWithGroup | None = None  # its group is the number
+    versions: re.Pattern[str] | None = None  # its group is the number
     # Tells an entry about a whole version from one about a part.
     notices: re.Pattern[str] | None = None
     not_fields: tuple[str, ...] = ()  # lower-case words that a question never means as a field
+
+    def __post_init__(self) -> None:
+        check_groups(versions=self.versions)
 
     def versions_in(self, text: str) -> list[str]:
         if self.versions is None:
@@ -117,8 +117,8 @@ def name_from_title(title: str) -> str:
     return "-".join(title.lower().split())
 
 
-class Product(CatalogTable):
-    name: str = Field(pattern=r"^[a-z0-9][a-z0-9_.+-]*$")
+class Product(CatalogTable, frozen=True, kw_only=True):
+    name: str
     title: str
     aliases: tuple[str, ...] = ()
     # Its commands, daemons and plugin families.
@@ -138,21 +138,27 @@ class Product(CatalogTable):
     # Things that are called "the default ...", such as a user's account.
     # Using one changes no default setting.
     named_defaults: tuple[str, ...] = ()
-    api: RestApi = Field(default_factory=RestApi)
+    api: RestApi = RestApi()
     upstream: Upstream | None = None
-    links: Links = Field(default_factory=Links)
+    links: Links = Links()
     platforms: dict[str, Platform] = {}
     # How people name a release by its last number alone, which is the group: "PTF 12".
-    pack_names: PatternWithGroup | None = None
-    packages: Packages = Field(default_factory=Packages)
-    advisories: AdvisoryNames = Field(default_factory=AdvisoryNames)
-    upgrade: Upgrade = Field(default_factory=Upgrade)
-    config: Config = Field(default_factory=Config)
+    pack_names: re.Pattern[str] | None = None
+    packages: Packages = Packages()
+    advisories: AdvisoryNames = AdvisoryNames()
+    upgrade: Upgrade = Upgrade()
+    config: Config = Config()
     # Each line is words that mean the same to the people who run this product.
     glossary: tuple[tuple[str, ...], ...] = ()
     # Release dates that ship with relbot, for notes that arrive as plain files.
     tag_dates: dict[str, datetime.date] = {}
     tag_dates_as_of: datetime.date | None = None
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            cause = "it must be lower-case letters and digits, with any of _ . + - after the first"
+            raise BadValueError("name", cause)
+        check_groups(pack_names=self.pack_names)
 
     @property
     def library_name(self) -> str:

@@ -2,14 +2,8 @@
 
 import datetime
 from enum import StrEnum
-from typing import Annotated
 
-from pydantic import Field, PlainSerializer
-
-from store.model.catalog_table import CatalogTable, VersionLabel
-
-# A set's order differs from run to run. Unsorted, the product would seem edited at every sync.
-Words = Annotated[frozenset[str], PlainSerializer(sorted, return_type=list[str])]
+from store.model.catalog_table import CatalogTable, check_versions
 
 
 class Section(StrEnum):
@@ -25,24 +19,27 @@ class Section(StrEnum):
     INTERFACES = "interfaces"
 
 
-class Window(CatalogTable):
+class Window(CatalogTable, frozen=True, kw_only=True):
     """From `since` on, a release takes over the state of the `accepts` series before it."""
 
-    since: VersionLabel
+    since: str
     accepts: int
 
+    def __post_init__(self) -> None:
+        check_versions(since=self.since)
 
-class Topics(CatalogTable):
+
+class Topics(CatalogTable, frozen=True, kw_only=True):
     """Lower-case words that tell whom a change concerns."""
 
-    users: Words = frozenset()  # the commands that ordinary users type
-    operators: Words = frozenset()  # what only administrators do with those
+    users: frozenset[str] = frozenset()  # the commands that ordinary users type
+    operators: frozenset[str] = frozenset()  # what only administrators do with those
     # packages, units, the database, plugins of the site's own
-    installation: Words = frozenset()
-    scripts: Words = frozenset()  # what programs read
+    installation: frozenset[str] = frozenset()
+    scripts: frozenset[str] = frozenset()  # what programs read
 
 
-class Upgrade(CatalogTable):
+class Upgrade(CatalogTable, frozen=True, kw_only=True):
     windows: tuple[Window, ...] = ()
     support_months: int | None = None  # counted from a series' first release
     support_ends: dict[str, datetime.date] = {}  # by series, where upstream departed from that
@@ -65,6 +62,6 @@ class Upgrade(CatalogTable):
 
     # The ranking.
     sections: dict[Section, tuple[str, ...]] = {}  # lower-case words in the headings of each
-    topics: Topics = Field(default_factory=Topics)
+    topics: Topics = Topics()
     read_by: dict[str, tuple[str, ...]] = {}  # the daemons that read each configuration file
     fatal_calls: tuple[str, ...] = ()  # the functions of the source that print a message and exit

@@ -4,11 +4,15 @@ import subprocess
 import sys
 from collections import Counter
 from datetime import date
+from operator import attrgetter
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from store.catalog import Catalog
+from store.catalog.tables import read_table
+from store.ingest.publish.publisher import reader_of
 from store.model.errors import RelbotError
 from store.model.product import Product
 
@@ -83,7 +87,23 @@ def test_a_site_adds_and_replaces_products(tmp_path, encoding):
     ("text", "cause"),
     [
         ("title = ", "cannot be read"),
-        ("titel = 'x'", "titel"),
+        ("titel = 'x'", "titel: there is no such key, only name, title"),
+        ("name = 'My Tool'", "name: it must be lower-case"),
+        ("config = 3", "config: it must be a table"),
+        ("linear = 'maybe'", "linear: it must be true or false"),
+        ("aliases = 'x'", "aliases: it must be a list"),
+        ("aliases = ['x', 2]", "aliases.1: it must be text"),
+        ("ticket_ids = 3", "ticket_ids: it must be a regular expression"),
+        ("ticket_ids = 'a{99999999999999999999}'", "ticket_ids: it is not a regular expression"),
+        ("platforms.aix.title = 'AIX'", "platforms.aix.words: it is missing"),
+        ("tag_dates = { first = 'soon' }", "tag_dates.first: it must be a date"),
+        ("tag_dates_as_of = 2020-01-02T10:00:00", "tag_dates_as_of: it must be a date"),
+        ("upgrade.support_months = 1.5", "support_months: it must be a whole number"),
+        ("upgrade.sections.news = []", "sections.news: it must be one of notices, "),
+        ("config.formats.main.syntax = 'ini'", "main.syntax: it must be one of pairs, yaml"),
+        ("config.wildcards_pass_if = 'a = b'", "wildcards_pass_if: .*not a condition"),
+        ("config.rules = [{ when = ['Key'], effect = 'bad' }]", "effect: it must be one of"),
+        (f"{RULE}when = []", "when: it needs at least one"),
         ("[upstream]", "exactly one of"),
         ("[upstream]\ngit = 'x'", "which files are the notes"),
         ("[upstream]\nfolder = 'x'\nnotes = ['../NEWS']", "within the repository or folder"),
@@ -93,8 +113,8 @@ def test_a_site_adds_and_replaces_products(tmp_path, encoding):
         ("[config]\nplugin_keys = '.+type'", "plugin_keys: it needs a group"),
         ("[config]\nfirst_release = 'old'", '"old" is not a version'),
         ("[upgrade]\nwindows = [{ since = '', accepts = 2 }]", "since.*not a version"),
-        (f"{RULE}when = ['Key = word']", "when.0.*not a condition"),
-        (f"{RULE}when = ['Key<many']", "when.0.*whole number"),
+        (f"{RULE}when = ['Key = word']", "rules.0.when: .*not a condition"),
+        (f"{RULE}when = ['Key<many']", "rules.0.when: .*whole number"),
         (f"{RULE}when = ['Key']\nuntil = '24,05'", "until.*not a version"),
     ],
 )
@@ -104,13 +124,47 @@ def test_a_faulty_product_file_is_named_with_its_fault(tmp_path, text, cause):
         Catalog(tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("key", "written", "meant"),
+    [
+        ("tag_dates_as_of", "2020-01-02", date(2020, 1, 2)),
+        ("tag_dates_as_of", "'2020-01-02'", date(2020, 1, 2)),
+        ("tag_dates_as_of", "2020-01-02T00:00:00", date(2020, 1, 2)),
+        ("linear", "'Yes'", True),
+        ("linear", "1", True),
+        ("upgrade.downgrades", "'off'", False),
+        ("upgrade.support_months", "'18'", 18),
+        ("upgrade.support_months", "18.0", 18),
+    ],
+)
+def test_a_value_may_be_spelt_in_any_way_that_leaves_no_doubt(tmp_path, key, written, meant):
+    (tmp_path / "tool.toml").write_text(f"{key} = {written}")
+    assert attrgetter(key)(Catalog(tmp_path).product("tool")) == meant
+
+
+@pytest.mark.parametrize("text", ["switches = ", "switches = 3"])
+def test_a_faulty_file_of_configuration_rules_is_named(tmp_path, text):
+    (tmp_path / "tool.toml").touch()
+    (tmp_path / "configuration").mkdir()
+    (tmp_path / "configuration/tool.toml").write_text(text)
+    with pytest.raises(RelbotError, match=r"configuration/tool\.toml"):
+        Catalog(tmp_path)
+
+
+def test_a_product_with_another_main_file_is_not_taken_for_the_same():
+    first, second = (
+        read_table({"name": "tool", "title": "Tool", "config": {"keys": keys}}, Product)
+        for keys in ({"a.conf": "", "b.conf": ""}, {"b.conf": "", "a.conf": ""})
+    )
+    assert reader_of(first) != reader_of(second)
+
+
 def test_the_manual_names_every_product_and_every_key():
     docs = Path(__file__).parents[2] / "docs"
     manual = (docs / "sources.md").read_text() + (docs / "configuration-check.md").read_text()
-    schema = Product.model_json_schema()
-    keys = {
-        key for table in (schema, *schema["$defs"].values()) for key in table.get("properties", ())
-    }
+    schema = msgspec.json.schema(Product, schema_hook=lambda kind: {"type": "string"})
+    keys = {key for table in schema["$defs"].values() for key in table.get("properties", ())}
+    assert {"title", "effect", "accepts"} <= keys
     names = keys | {product.name for product in CATALOG}
     assert [name for name in names if not re.search(rf"`\[?{name}\b|\b{name} = ", manual)] == []
 

@@ -4,12 +4,10 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
-
 import store.catalog
+from store.catalog.tables import read_table
 from store.ingest.facts.readers import READERS
 from store.ingest.facts.readers.base import Reader
-from store.model.catalog_table import faults_in
 from store.model.documents import fingerprint
 from store.model.errors import RelbotError, SourceError
 from store.model.product import Product
@@ -56,7 +54,4 @@ def _readers(name: str, tables: object) -> list[Reader]:
     if name not in READERS or not isinstance(tables, list):
         known = ", ".join(f"[[{reader}]]" for reader in READERS)
         raise RelbotError(f"`{name}` is none of {known}")
-    try:
-        return [READERS[name].model_validate(table) for table in tables]
-    except ValidationError as error:
-        raise RelbotError(faults_in(error, name)) from error
+    return [read_table(table, READERS[name], name) for table in tables]

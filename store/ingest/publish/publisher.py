@@ -15,6 +15,7 @@ from store.ingest.formats.document import Document
 from store.ingest.publish.assemble import assemble
 from store.ingest.publish.copies import ReadDocument, merge_copies
 from store.ingest.publish.corrections import Correction, Sent, corrections_among
+from store.model.catalog_table import stable_text
 from store.model.changes import Change, Source
 from store.model.commits import Commit
 from store.model.digests import LateEntry
@@ -58,7 +59,7 @@ class _Held:
 
 def reader_of(product: Product) -> str:
     """Changes when the same documents could be read differently."""
-    return fingerprint(installed_version("relbot"), product.model_dump_json())
+    return fingerprint(installed_version("relbot"), stable_text(product))
 
 
 def publish(

@@ -14,6 +14,7 @@ from store.ingest.sources.files import read_file, read_location
 from store.ingest.sources.git import Repository, check_version
 from store.ingest.sources.locations import existing_path, git_dir_at, is_remote
 from store.ingest.sources.refs import Refs, local_refs, open_repository
+from store.model.catalog_table import stable_text
 from store.model.credentials import public_address
 from store.model.documents import Progress, RawDocument, Unreadable, fingerprint, no_progress
 from store.model.errors import RelbotError, SourceError
@@ -94,9 +95,9 @@ class _Source:
 
     def _fingerprint(self, *parts: str | bytes) -> str:
         """Covers the settings too, so that an edited product file takes effect at the next sync."""
-        return fingerprint(
-            self.product.model_dump_json(include={"upstream", "links", "renamed_series"}), *parts
-        )
+        product = self.product
+        settings = stable_text(product.upstream, product.links, product.renamed_series)
+        return fingerprint(settings, *parts)
 
     def _from_local_git(self) -> Fetched | None:
         repository, refs = open_repository(self.product, git_dir_at(self.location))

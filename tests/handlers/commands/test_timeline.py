@@ -9,6 +9,7 @@ from handlers.commands.timeline.chart import chart_of
 from handlers.commands.timeline.command import timeline
 from handlers.model.question import Place
 from handlers.text.plain import as_text
+from store.catalog.tables import read_table
 from store.model.clusters import Installation
 from store.model.errors import RelbotError
 from store.model.product import Product
@@ -34,7 +35,7 @@ def site(tmp_path):
 
 
 def chart(releases, *clusters, **product):
-    product = Product(name="frob", title="Frob", **product)
+    product = read_table({"name": "frob", "title": "Frob", **product}, Product)
     releases = [
         Release("frob", product.version(label), platform, day) for label, platform, day in releases
     ]

@@ -1,7 +1,7 @@
 """What every reader is: settings from the catalog, and a way to turn one file into facts."""
 
 import re
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import ClassVar, NamedTuple
@@ -28,7 +28,7 @@ class Needs(Enum):
     FILE = auto()
 
 
-class Reader(CatalogTable, ABC):
+class Reader(CatalogTable, frozen=True, kw_only=True):
     needs: ClassVar[Needs] = Needs.FILE
 
     files: re.Pattern[str]  # matches a whole path

@@ -7,7 +7,7 @@ from store.ingest.facts.readers.base import Found, Needs, Reader
 from store.ingest.facts.readers.c_code import line_at, without_comments
 
 
-class BlockReader(Reader):
+class BlockReader(Reader, frozen=True, kw_only=True):
     needs = Needs.FUNCTION
 
     kind: str

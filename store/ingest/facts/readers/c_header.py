@@ -22,7 +22,7 @@ _STARS = re.compile(r" ?(\*[ *]*)")
 _ENUMERATOR = re.compile(r"(?:^|,) ?([A-Za-z]\w*)")
 
 
-class HeaderReader(Reader):
+class HeaderReader(Reader, frozen=True, kw_only=True):
     wrappers: tuple[str, ...] = ()  # macros around parameter lists, as in `int f PARAMS((void))`
 
     def read(self, text: str, path: str, scope: str) -> Iterator[Found]:

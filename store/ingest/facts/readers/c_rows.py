@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from pydantic import Field
+from msgspec import field
 
 from store.ingest.facts.readers.base import Found, Needs, Reader
 from store.ingest.facts.readers.c_code import enclosing, line_at, string_value, without_comments
 
 
-class RowReader(Reader):
+class RowReader(Reader, frozen=True, kw_only=True):
     needs = Needs.FUNCTION
 
     kind: str
@@ -17,7 +17,7 @@ class RowReader(Reader):
     name: str = r"\1"  # made of the groups of `row`, as is `detail`
     detail: str = ""
     # Words to add to the scope, by the name of the table or function that holds the row.
-    tables: dict[str, str] = Field(default_factory=dict)
+    tables: dict[str, str] = field(default_factory=dict)
 
     def read(self, text: str, path: str, scope: str) -> Iterator[Found]:
         if not self.row.search(text):

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from pydantic import Field
+from msgspec import field
 
 from store.ingest.facts.readers.base import Found, Needs, Reader
 from store.ingest.facts.readers.c_code import Literal, enclosing, line_at, literals
 
 
-class StringReader(Reader):
+class StringReader(Reader, frozen=True, kw_only=True):
     needs = Needs.FUNCTION
 
     kind: str
@@ -23,7 +23,7 @@ class StringReader(Reader):
     is_message: bool = False
     quote: bool = False  # whether the whole literal is the detail
     # Such as a product's own printf conversions.
-    replace: dict[str, str] = Field(default_factory=dict)
+    replace: dict[str, str] = field(default_factory=dict)
 
     def read(self, text: str, path: str, scope: str) -> Iterator[Found]:
         if self.within and not self.within.search(text):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from store.ingest.facts.readers.base import Found, Reader
 
 
-class LineReader(Reader):
+class LineReader(Reader, frozen=True, kw_only=True):
     kind: str
     line: re.Pattern[str]  # matches a whole line
     name: str = r"\1"  # made of the groups of `line`, as is `detail`

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from store.ingest.facts.readers.base import Found, Needs, Reader
 
 
-class PathReader(Reader):
+class PathReader(Reader, frozen=True, kw_only=True):
     needs = Needs.PATH
 
     kind: str

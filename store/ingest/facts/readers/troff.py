@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pydantic import Field
+from msgspec import field
 
 from store.ingest.facts.readers.base import Found, Reader
 from store.model.facts import FactKind
@@ -45,9 +45,9 @@ class _Item:
     section: str
 
 
-class TroffReader(Reader):
+class TroffReader(Reader, frozen=True, kw_only=True):
     # What the items of a section are listed under, by its heading.
-    sections: dict[str, str] = Field(default_factory=dict)
+    sections: dict[str, str] = field(default_factory=dict)
 
     def read(self, text: str, path: str, scope: str) -> Iterator[Found]:
         for item in self._items(text):

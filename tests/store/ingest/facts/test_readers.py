@@ -1,5 +1,6 @@
 import pytest
 
+from store.catalog.tables import read_table
 from store.ingest.facts.readers.c_blocks import BlockReader
 from store.ingest.facts.readers.c_code import enclosing, literals
 from store.ingest.facts.readers.c_header import HeaderReader
@@ -40,7 +41,7 @@ def test_what_encloses_a_position():
 
 
 def declared(code):
-    reader = HeaderReader(files=".*", wrappers=("PARAMS",))
+    reader = read_table({"files": ".*", "wrappers": ["PARAMS"]}, HeaderReader)
     return {(found.scope, found.name): found.detail for found in reader.read(code, "api.h", "")}
 
 
@@ -79,7 +80,7 @@ def test_layout_and_parameter_names_are_no_part_of_a_signature():
 
 
 def items(page):
-    reader = TroffReader(files=".*", sections={"NODES": "NodeName"})
+    reader = read_table({"files": ".*", "sections": {"NODES": "NodeName"}}, TroffReader)
     return [
         (found.scope, found.name, found.detail)
         for found in reader.read(f".TH page\n{page}", "page.1", "page")
@@ -116,7 +117,8 @@ def test_a_section_ends_a_list_that_was_left_open():
 
 
 def test_rows_are_read_only_within_their_block_and_never_from_comments():
-    reader = BlockReader(files=".*", kind="word", block=r"(?s)BEGIN.*?END", row=r'"(\w+)"')
+    table = {"files": ".*", "kind": "word", "block": r"(?s)BEGIN.*?END", "row": r'"(\w+)"'}
+    reader = read_table(table, BlockReader)
     code = '"before"\nBEGIN\n"one" /* "gone" */\n"two"\nEND "after"'
     rows = [(found.name, found.line) for found in reader.read(code, "options.c", "")]
     assert rows == [("one", 3), ("two", 4)]

@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from store.catalog.tables import read_table
 from store.ingest.sources.upstream import fetch
 from store.model.product import Links, Product, Upstream
 from tests.repos import Repo
@@ -56,7 +57,8 @@ def sync(clones, said):
             }
             settings = git | settings
         links = Links(file="https://example.org/{ref}/{path}#L{line}")
-        product = Product(name="tool", title="Tool", upstream=Upstream(**settings), links=links)
+        upstream = read_table(settings, Upstream)
+        product = Product(name="tool", title="Tool", upstream=upstream, links=links)
         return fetch(product, location and str(location), clones, known, said.append)
 
     return sync
