@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
-from rapidfuzz.distance import OSA
-
 from handlers.commands.syntax import ANNOUNCE_WORDS, CHECK_WORDS
 from handlers.model.answer import Answer
 from handlers.model.question import Context
@@ -145,4 +143,10 @@ def _is_slip(typed: str, wanted: str) -> bool:
     most_typos = 1
     if len(wanted) > 7:
         most_typos = 2
+    # A missing letter is a typo. That settles most words without rapidfuzz, which loads slowly.
+    if len(set(wanted) - set(typed)) > most_typos:
+        return False
+
+    from rapidfuzz.distance import OSA
+
     return OSA.distance(typed, wanted) <= most_typos

@@ -1,6 +1,7 @@
 """What a question asks, apart from how it was worded.
 
 A Query holds only plain values, so that a conversation can store it and a follow-up can edit it.
+A class that adds no field has no `@dataclass` of its own, which would only slow every start.
 """
 
 import datetime
@@ -116,7 +117,6 @@ class FindReference(VersionQuery):
     commits: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
 class OptionHistory(TopicQuery):
     pass
 
@@ -124,17 +124,14 @@ class OptionHistory(TopicQuery):
 # Names and messages in the source. Where the source does not know them, the topic is searched for.
 
 
-@dataclass(frozen=True, kw_only=True)
 class NameLifetime(TopicQuery):
     """Since when and until when does an option, plugin, field or C name exist?"""
 
 
-@dataclass(frozen=True, kw_only=True)
 class NameMeaning(TopicQuery):
     """What does an option mean? Of two versions: how does its documentation differ?"""
 
 
-@dataclass(frozen=True, kw_only=True)
 class LogMessage(TopicQuery):
     pass
 
@@ -178,7 +175,6 @@ class KnownRegressions(VersionQuery):
 # Releases
 
 
-@dataclass(frozen=True, kw_only=True)
 class ReleaseDate(VersionQuery):
     pass
 
@@ -192,12 +188,10 @@ class LatestRelease(VersionQuery):
     until: datetime.date | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class NeighbourRelease(VersionQuery):
     """Which releases came just before and just after?"""
 
 
-@dataclass(frozen=True, kw_only=True)
 class SupportStatus(VersionQuery):
     pass
 
@@ -218,7 +212,6 @@ class ApiVersions(VersionQuery):
     seeks: tuple[Kind, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
 class ApiField(TopicQuery):
     pass
 
@@ -238,22 +231,18 @@ class UpgradePlan(StagedMove):
     filter: Filter = Filter()
 
 
-@dataclass(frozen=True, kw_only=True)
 class Runbook(StagedMove):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
 class Announcement(StagedMove):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
 class OneStepReach(MoveQuery):
     """How far does one step go from the start? Or, from where can the end be reached in one?"""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Rollback(MoveQuery):
     pass
 
@@ -275,12 +264,10 @@ class CheckConfiguration(MoveQuery):
 # Clusters
 
 
-@dataclass(frozen=True, kw_only=True)
 class RecordUpgrade(MoveQuery):
     """The start, a cluster, is said to run the end now."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class ShowCluster(VersionQuery):
     pass
 

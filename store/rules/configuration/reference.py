@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from rapidfuzz.distance import OSA
-
 from store.model.config_names import KnownName, NameKind, NameTable
 from store.model.config_rules import Config, ValueForm
 from store.model.facts import is_present, runs
@@ -232,6 +230,8 @@ class ReleaseNames:
 
 def nearest(word: str, names: Iterable[str]) -> str | None:
     """The name that a word is a slip for, if any."""
+    from rapidfuzz.distance import OSA  # slow to import, and seldom needed
+
     allowed = min(len(word) // 5, 3)
     distances = (
         (OSA.distance(word.lower(), name.lower(), score_cutoff=allowed), name) for name in names
