@@ -6,6 +6,7 @@ from collections import Counter
 from datetime import date
 from operator import attrgetter
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 import pytest
@@ -159,11 +160,19 @@ def test_a_product_with_another_main_file_is_not_taken_for_the_same():
     assert reader_of(first) != reader_of(second)
 
 
+def keys_in(kind):
+    for argument in get_args(kind):
+        yield from keys_in(argument)
+    if isinstance(kind, msgspec.StructMeta):
+        for field in msgspec.structs.fields(kind):
+            yield field.encode_name
+            yield from keys_in(field.type)
+
+
 def test_the_manual_names_every_product_and_every_key():
     docs = Path(__file__).parents[2] / "docs"
     manual = (docs / "sources.md").read_text() + (docs / "configuration-check.md").read_text()
-    schema = msgspec.json.schema(Product, schema_hook=lambda kind: {"type": "string"})
-    keys = {key for table in schema["$defs"].values() for key in table.get("properties", ())}
+    keys = set(keys_in(Product))
     assert {"title", "effect", "accepts"} <= keys
     names = keys | {product.name for product in CATALOG}
     assert [name for name in names if not re.search(rf"`\[?{name}\b|\b{name} = ", manual)] == []
