@@ -88,6 +88,7 @@ def source_at(release):
         ),
         "src/slurmctld/queue.c": (
             "static void _tune(void)\n{\n"
+            '\tif (xstrcasestr(params, "greedy"))\n\t\tgrab();\n'
             '\tif (xstrcasestr(params, "queue_depth="))\n\t\ttune();\n'
             + since(
                 "23.02.0",
@@ -130,6 +131,7 @@ def source_at(release):
         "doc/man/man5/slurm.conf.5": (
             '.TH slurm.conf\n.SH "PARAMETERS"\n.TP\n\\fBSchedulerParameters\\fR\n'
             "Tunes the queue.\n.RS\n"
+            ".TP\n\\fBgreedy\\fR\nTake all that is free.\n"
             ".TP\n\\fBqueue_depth\\fR=#\nHow many jobs are looked at.\n"
             + until("23.02", "The default is 100.\n")
             + since("23.02", "The default is 500.\n")

@@ -16,6 +16,7 @@ class SourceTopic:
     # Those that it asks about in so many words: "when did that plugin go?"
     pointed_at: tuple[Name, ...] = ()
     other_words: int = 0  # how many neither name its subject nor merely ask about it
+    close_words: int = 0  # how many of those are not in a clause of mere background
     asks_only_when: bool = False  # whatever it tells first, its question has no such words
     has_other_name: bool = False  # an answer about the known ones would pass over it
     seeks: tuple[Kind, ...] = ()  # in its question, leaving aside what it tells first or quotes

@@ -27,12 +27,14 @@ _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _QUOTATION = re.compile(r'"[^"]+"')
 _QUOTATION_TO_THE_END = re.compile(r'".+"(?=\W*$)', re.S)
 _WORDS_OF_A_QUOTATION = 4
+_CLAUSE_ENDS = frozenset(",;:.?!")
 _COMMIT = re.compile(
     r"\bcommit[ /:]{1,2}([0-9a-f]{6,40})\b"
     r"|(?<![\w.:=-])(?=\d*[a-f])(?=[a-f]*\d)([0-9a-f]{7,40})(?![\w:-])",
     re.I,
 )
-_LATEST = re.compile(r"\b(?:latest|newest|current)\b", re.I)
+# Not as part of a name, such as memory.swap.current or ubuntu:latest.
+_LATEST = re.compile(r"(?<!\w[./:=])\b(?:latest|newest|current)\b(?![./]\w)", re.I)
 _TOKEN = re.compile(
     r"(?i:non)(?=-)|(?<!\w)--?\w[\w-]*|/?\w+(?:[-'/.=:{}]+\w+)*(?:\(\)|=)?|[?.,;:+&!#\n]"
 )
@@ -88,6 +90,16 @@ class Marked:
     @cached_property
     def _marks(self) -> list[Token]:
         return [token for token in self.tokens if token.tag is not Tag.WORD]
+
+    def clauses(self) -> list[list[Token]]:
+        """Each has the punctuation that ends it."""
+        clauses: list[list[Token]] = [[]]
+        for token in self.tokens:
+            clauses[-1].append(token)
+            is_before_a_space = self.text[token.end : token.end + 1].isspace()
+            if token.value in _CLAUSE_ENDS and is_before_a_space:
+                clauses.append([])
+        return clauses
 
     def as_words(self, tokens: Sequence[Token]) -> "Marked":
         """With these marks taken back, as for the cluster gpu in "gpu jobs hang"."""

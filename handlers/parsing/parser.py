@@ -120,7 +120,7 @@ class Parser:
             return None
         if marked.text not in self._source_topics:
             product = self._searched_product(marked)
-            self._source_topics[marked.text] = source_topic(self._facts, product, marked.topic)
+            self._source_topics[marked.text] = source_topic(self._facts, product, marked)
         return self._source_topics[marked.text]
 
     def _searched_product(self, marked: Marked) -> Product:

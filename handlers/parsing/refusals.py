@@ -25,7 +25,11 @@ def is_refused(name: Name, text: str, *, asks_for_fix: bool) -> bool:
         return False
     words = words_of(text)
     places = [place for place, word in enumerate(words) if word == name.name.lower()]
-    surroundings = [words[max(0, place - _REACH) : place + _REACH + 1] for place in places]
+    # The name itself is left out: the state INVALID does not turn itself down.
+    surroundings = [
+        words[max(0, place - _REACH) : place] + words[place + 1 : place + _REACH + 1]
+        for place in places
+    ]
     return any(not REFUSING_WORDS.isdisjoint(nearby) for nearby in surroundings)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from handlers.model.source_topic import SourceTopic
+from handlers.parsing.marks import Marked
 from handlers.parsing.refusals import WORD, is_refused, is_refused_by, words_of
 from handlers.parsing.seeks import is_about_a_fix, kinds_sought
 from store.facts import Facts
@@ -12,6 +13,7 @@ from store.model.changes import Kind
 from store.model.facts import PLACE_KINDS, FactKind, Message, Name
 from store.model.names import is_distinctive
 from store.model.product import Product
+from store.model.versions import Version
 from store.rules.facts import vocabulary
 from store.rules.facts.names import LABELS, LABELS_OF
 from store.search.language import CHATTER
@@ -36,14 +38,16 @@ _LONGEST_PREFIX = 200
 # A line's last value runs to its end, which may show only as a quote, a dash or a capital.
 _LAST_VALUE = re.compile(r"^: [A-Z][a-z/ A-Z]*?(?=$|[\n\"?.]| -| <| [A-Z])")
 _ASSIGNMENT = re.compile(r"([\w-]+)=([^\s=]+)")
+# What a typed command has besides names: a short option with its number, or a path.
+_OPERAND = re.compile(r"(?<![^\s=])(?:-[A-Za-z]\d+\b|\.?/[\w.]+/\S*|\./\S+)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
-def source_topic(facts: Facts, product: Product, topic: str) -> SourceTopic | None:
+def source_topic(facts: Facts, product: Product, marked: Marked) -> SourceTopic | None:
     """None if the source knows nothing in it."""
+    topic = marked.topic
     found = facts.names_in(product, topic)
-    subjects = [name for name in found if _may_be_subject(name, facts, product)]
-    names = tuple(subjects or found)[:_MOST_NAMES]
+    names, understood = _chosen(found, facts, product)
     message = facts.message_in(product, topic)
     if not names and not message:
         return None
@@ -51,8 +55,8 @@ def source_topic(facts: Facts, product: Product, topic: str) -> SourceTopic | No
     told = _without_line(topic, message)
     question = _question_in(told)
     words = set(words_of(told))
-    other_words = _other_words(told, names, product)
-    other_words_asked = _other_words(question, names, product)
+    other_words = _other_words(told, understood, product)
+    other_words_asked = _other_words(question, understood, product)
     asks_for_fix = is_about_a_fix(told)
     asks_what_changed = any(word.startswith("chang") for word in words)
     asks_how_old = not {product.name, *vocabulary.AGE_WORDS}.isdisjoint(words_of(question))
@@ -71,6 +75,7 @@ def source_topic(facts: Facts, product: Product, topic: str) -> SourceTopic | No
             name for name in names if len(other_words_asked) <= 1 and _is_in(question, name)
         ),
         other_words=len(other_words),
+        close_words=_count_close_words(other_words, names, marked),
         asks_only_when=not other_words_asked,
         has_other_name=any(is_distinctive(word) and "." not in word for word in other_words),
         seeks=seeks,
@@ -95,6 +100,42 @@ def is_another_subject(first: str, second: str) -> bool:
 def _question_in(text: str) -> str:
     """A report tells its story first, and then asks."""
     return " ".join(sentence for sentence in _SENTENCE_END.split(text) if "?" in sentence) or text
+
+
+def _chosen(
+    found: tuple[Name, ...], facts: Facts, product: Product
+) -> tuple[tuple[Name, ...], tuple[Name, ...]]:
+    """The names to answer about, and those with the ones that could not change that answer."""
+    subjects = [name for name in found if _may_be_subject(name, facts, product)] or list(found)
+    if len(subjects) > _MOST_NAMES:
+        # In a long command line, the one flag that is new decides whether a version takes it.
+        subjects.sort(key=lambda name: _last_event(name, facts, product), reverse=True)
+    names = tuple(subjects[:_MOST_NAMES])
+    always_there = [
+        name
+        for name in found
+        if name not in names and name.name.startswith("-") and not _last_event(name, facts, product)
+    ]
+    return names, (*names, *always_there)
+
+
+def _last_event(name: Name, facts: Facts, product: Product) -> list[Version]:
+    """Empty if nothing ever happened to it."""
+    eventful = [history for history in facts.histories(product, name) if history.is_eventful]
+    return sorted(release for history in eventful for release in history.turning_points)[-1:]
+
+
+def _count_close_words(other_words: list[str], names: tuple[Name, ...], marked: Marked) -> int:
+    """Those in a clause that has a name or a version, or that asks. The rest is background."""
+    telling_words = {word for word in other_words if plain(word) not in CHATTER}
+    close_words = set()
+    for clause in marked.clauses():
+        words = {word for token in clause for word in WORD.findall(token.value)}
+        text = " ".join(token.value for token in clause).lower()
+        has_name = any(_short_name(name) in text for name in names)
+        if has_name or text.endswith("?") or any(token.is_version for token in clause):
+            close_words |= telling_words & words
+    return len(close_words)
 
 
 def _may_be_subject(name: Name, facts: Facts, product: Product) -> bool:
@@ -131,7 +172,8 @@ def _other_words(asked: str, names: tuple[Name, ...], product: Product) -> list[
         if any(_short_name(name) in value.lower() for name in names):
             named.add(key.lstrip("-").lower())
     others = []
-    for word in WORD.findall(_ASSIGNMENT.sub(_without_plain_value, asked)):
+    asked = _ASSIGNMENT.sub(_without_plain_value, _OPERAND.sub(" ", asked))
+    for word in WORD.findall(asked):
         folded = plain(word.lstrip("-"))
         if folded not in named and _ASKING_WORDS.isdisjoint([folded, folded.removesuffix("s")]):
             others.append(word)

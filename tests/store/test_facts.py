@@ -30,6 +30,10 @@ def slurm(store):
         ("Colour on a PartitionName line", Name("key", "Colour", "slurm.conf PartitionName")),
         ("what colour are the nodes", None),
         (
+            "SchedulerParameters=greedy",
+            Name("suboption", "greedy", "slurm.conf SchedulerParameters"),
+        ),
+        (
             "SchedulerParameters=queue_depth=5",
             Name("suboption", "queue_depth", "slurm.conf SchedulerParameters"),
         ),

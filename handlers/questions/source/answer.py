@@ -61,8 +61,7 @@ def _refusal(question: SourceQuestion, from_notes: Answer) -> Answer | None:
     histories = question.refused_histories
     if any(history.redeclarations and not question.is_lacked(history) for history in histories):
         # "It has the name" would read as good news, when its new form is what refuses the old use.
-        without_versions = replace(question.query, asked=())
-        question = SourceQuestion(without_versions, question.topic, question.context)
+        question = question.without_versions()
     answer = name_lifetime(question, histories, from_notes)
     if answer and answer.findings and all(found.state is State.HAS for found in answer.findings):
         headline = f"{answer.headline}, so the version does not explain this error"

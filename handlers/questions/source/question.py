@@ -1,5 +1,6 @@
 """A Query about something that the source knows, with what the source says of it."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from handlers.model.query import NameLifetime, NameMeaning, TopicQuery
@@ -22,6 +23,9 @@ class SourceQuestion:
         self.targets = context.asked(query)
         self.seeks = set(topic.seeks)
 
+    def without_versions(self) -> "SourceQuestion":
+        return SourceQuestion(replace(self.query, asked=()), self.topic, self.context)
+
     @property
     def histories(self) -> list[NameHistory]:
         return [history for histories in self._histories.values() for history in histories]
@@ -36,7 +40,8 @@ class SourceQuestion:
             for history in histories:
                 if not history.is_eventful:
                     continue
-                if name in self.topic.refused or self._announces_end_of(history):
+                is_refused = name in self.topic.refused and not self._is_beside_the_point(history)
+                if is_refused or self._announces_end_of(history):
                     refused.append(history)
         return refused
 
@@ -44,7 +49,9 @@ class SourceQuestion:
     def asks_what_prints(self) -> bool:
         """Whether it asks which releases have a message, rather than what to do about it."""
         is_about_the_line = self.topic.speaks_of_printing or Kind.ADDED in self.seeks
-        asks_of_releases = self.topic.asks_for_release or bool(self.targets)
+        # With a story around it, a version is where the line was seen, and not what is asked.
+        asks_of_a_version = bool(self.targets) and self.topic.other_words <= 1
+        asks_of_releases = self.topic.asks_for_release or asks_of_a_version
         return is_about_the_line and asks_of_releases and not self.topic.asks_for_fix
 
     @property
@@ -90,6 +97,11 @@ class SourceQuestion:
                 histories = [with_handling(history, reference) for history in histories]
             found[name] = histories
         return found
+
+    def _is_beside_the_point(self, history: NameHistory) -> bool:
+        """To ask for the fix on a version that has the name is to ask about something else."""
+        is_there = bool(self.targets) and not self.is_lacked(history)
+        return self.topic.asks_for_fix and is_there and not history.redeclarations
 
     def _announces_end_of(self, history: NameHistory) -> bool:
         """A line such as "X has been removed" is asked about for X's sake, however it is worded."""

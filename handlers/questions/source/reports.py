@@ -7,12 +7,13 @@ instead if an entry fits the rest of the report too.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from handlers.model.answer import Answer
+from handlers.model.answer import Answer, say
 from handlers.model.finding import State
 from handlers.model.query import NameLifetime
 from handlers.questions.source.causes import is_at_an_event, is_named_in
 from handlers.questions.source.names import name_lifetime
 from handlers.questions.source.question import SourceQuestion
+from store.model.changes import Change
 from store.model.facts import FactKind
 from store.rules.facts.history import NameHistory
 from store.rules.facts.names import LABELS
@@ -23,9 +24,58 @@ from store.search.words import stem, terms, topic
 _WORDS_OF_A_MATCH = 2
 _WORDS_OF_ANY_ENTRY = 4
 _ASKING_TERMS = frozenset(map(stem, LIFETIME_WORDS | LABELS))
+_ONLY_THE_NAME = say("That is only about the name. I found nothing on the rest of your question.")
 
 
 def report_answer(question: SourceQuestion, from_notes: Answer) -> Answer | None:
+    if _asks_just_of_names(question, from_notes):
+        answer = name_lifetime(question, question.histories, from_notes)
+        if answer and question.topic.other_words > 1:
+            return _as_a_guess(answer, from_notes)
+        if answer:
+            return answer
+    return _of_likeliest_name(question, from_notes) or _life_alone(question, from_notes)
+
+
+def _asks_just_of_names(question: SourceQuestion, from_notes: Answer) -> bool:
+    """Whether it reads as asking if a name is there, and its other words do not speak against that.
+
+    One unknown word may be a way of asking ("is it legal in"), unless an entry has it too.
+    """
+    topic = question.topic
+    if not isinstance(question.query, NameLifetime) or topic.message:
+        return False
+    histories = [history for history in question.histories if not _is_background(question, history)]
+    if not histories or any(history.name.kind == FactKind.WORD for history in histories):
+        return False
+    # Nobody asks for no reason whether an ancient option is there, so such a word is the reason.
+    is_eventful = any(history.is_eventful for history in histories)
+    if topic.close_words > int(is_eventful):
+        return False
+    if not from_notes.subject or not from_notes.matches:
+        return True
+    shared = _shared_terms(question, from_notes.matches[0])
+    return len(shared) < min(topic.other_words, _WORDS_OF_A_MATCH)
+
+
+def _life_alone(question: SourceQuestion, from_notes: Answer) -> Answer | None:
+    """Where no entry fits, when the name came is worth more than the closest of them."""
+    if not isinstance(question.query, NameLifetime) or question.topic.message:
+        return None
+    histories = [
+        history for history in _likeliest(question) if not _is_background(question, history)
+    ]
+    if from_notes.subject or not histories:
+        return None
+    answer = name_lifetime(question.without_versions(), histories, from_notes)
+    if answer is None:
+        return None
+    findings = tuple(target.finding(State.UNKNOWN) for target in question.targets)
+    answer = replace(answer, blocks=(_ONLY_THE_NAME, *answer.blocks), findings=findings)
+    return _as_a_guess(answer, from_notes)
+
+
+def _of_likeliest_name(question: SourceQuestion, from_notes: Answer) -> Answer | None:
     histories = _likeliest(question)
     if not histories:
         return _always_there(question, from_notes)
@@ -41,11 +91,6 @@ def report_answer(question: SourceQuestion, from_notes: Answer) -> Answer | None
     )
     do_notes_tell_more = not do_notes_agree and _entry_fits_report(question, subject, from_notes)
     if are_notes_sure and do_notes_tell_more:
-        return None
-    is_nearly_bare = question.topic.other_words <= 1 and isinstance(question.query, NameLifetime)
-    if is_nearly_bare and not _is_background(question, subject):
-        if do_notes_agree or not are_notes_sure:
-            return answer
         return None
     # That a version has the name says nothing of whatever else was asked about it.
     if any(finding.state is State.HAS for finding in answer.findings):
@@ -130,14 +175,19 @@ def _entry_fits_report(question: SourceQuestion, history: NameHistory, from_note
     """Whether the best entry has more in common with the question than its names."""
     if from_notes.confidence == "none" or not from_notes.matches:
         return False
-    names = terms(" ".join(f"{name.scope} {name.name}" for name in question.topic.names))
-    names |= terms(question.product.library_name)
-    report = terms(" ".join(topic(question.query.topic))) - names - _ASKING_TERMS
     best = from_notes.matches[0]
-    shared = report & terms(best.text)
+    shared = _shared_terms(question, best)
     if from_notes.confidence == "sure" or from_notes.subject or is_named_in(best, history):
         return len(shared) >= _WORDS_OF_A_MATCH
     return len(shared) >= _WORDS_OF_ANY_ENTRY
+
+
+def _shared_terms(question: SourceQuestion, change: Change) -> set[str]:
+    """What a change has of the question, apart from its names and its ways of asking."""
+    names = terms(" ".join(f"{name.scope} {name.name}" for name in question.topic.names))
+    names |= terms(question.product.library_name)
+    report = terms(" ".join(topic(question.query.topic))) - names - _ASKING_TERMS
+    return report & terms(change.text)
 
 
 def _as_a_guess(answer: Answer, from_notes: Answer) -> Answer:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from store.model.facts import C_KINDS, PLACE_KINDS, Fact, FactKind, Name
+from store.model.facts import C_KINDS, PLACE_KINDS, Fact, FactKind, Name, lifetime_of
 from store.model.names import is_distinctive
 from store.rules.facts.tokens import QUOTES, Token, tokens_in
 
@@ -197,6 +197,8 @@ class _Question:
         needs_context = fact.kind == FactKind.SCRIPT_FIELD or is_doubtful_member
         if needs_context and not (distances or is_labelled):
             return None
+        if fact.kind == FactKind.SUBOPTION and self._is_plain_value_of_another(token, fact):
+            return None
         merit = (
             fact.kind not in _FALLBACK_KINDS or (bool(distances) and fact.name.startswith("-")),
             len(distances) + is_labelled + (token.is_value and fact.kind == FactKind.SUBOPTION),
@@ -206,6 +208,13 @@ class _Question:
             -len(scope_words),
         )
         return _Reading(Name(fact.kind, fact.name, fact.scope), token, merit)
+
+    def _is_plain_value_of_another(self, token: Token, fact: Fact) -> bool:
+        """In "SLURM_JSON=pretty", the word is not the "pretty" that some other variable takes."""
+        if not token.is_value or is_distinctive(token.text):
+            return False
+        holder = fact.scope.rpartition(" ")[2].lower()
+        return holder not in self._mentioned and bool(self._of_kinds(token.owner, *_KINDS))
 
     def _is_key_of_main_file(self, fact: Fact) -> bool:
         return fact.kind == FactKind.KEY and fact.scope.startswith(self._main_file)
@@ -286,8 +295,7 @@ class _Question:
         is_item = token.before.endswith(",") or token.before.count("=") == 1
         if not (token.is_value and is_item and is_distinctive(token.text)):
             return None
-        owner = token.before.partition("=")[0].strip(QUOTES + "(").split(": ")[-1]
-        namesakes = self._of_kinds(owner, *_KINDS)
+        namesakes = self._of_kinds(token.owner, *_KINDS)
         keys = [fact for fact in namesakes if f"{fact.scope} {fact.name}" in self._lists]
         if not keys:
             return None
@@ -303,9 +311,17 @@ class _Question:
         token = reading.token
         if token.folded in scopes or reading.name.name.lower() in scopes:
             return True
+        # A value can be older than the flag or key that takes it, so it cannot speak for both.
+        if self._came_or_went(reading.name):
+            return False
         tokens = [other.token for other in readings if other.name.kind != FactKind.KEY]
         values = [other for other in tokens if other.is_value]
         return any(value.before.lstrip(QUOTES).startswith(f"{token.text}=") for value in values)
+
+    def _came_or_went(self, name: Name) -> bool:
+        namesakes = self._of_kinds(name.name, name.kind)
+        lifetime = lifetime_of(fact for fact in namesakes if name.scope in ("", fact.scope))
+        return bool(lifetime and (lifetime.removed_in or not lifetime.predates_reading))
 
     def _places_meant(self) -> list[Name]:
         """A command, file or package is the subject if it stands alone, or if it came or went."""

@@ -31,6 +31,11 @@ class Token(NamedTuple):
         return self.before.endswith("=") or (self.before.endswith(",") and "=" in self.before)
 
     @property
+    def owner(self) -> str:
+        """Of a value, the key or flag that it is given to."""
+        return self.before.partition("=")[0].strip(QUOTES + "(").split(": ")[-1]
+
+    @property
     def is_version_value(self) -> bool:
         return self.is_value and "." in self.text and self.text[-1].isdigit()
 
