@@ -15,14 +15,27 @@ def with_check(readings: list[Reading], context: Context) -> list[Reading]:
         return readings
     (reading,) = readings
     query = reading.query
-    if not isinstance(query, q.VersionQuery) or isinstance(query, q.TopicQuery):
-        return readings
-    if len(query.asked) != 1:
+    version = _only_version(query, context)
+    if version is None or not isinstance(query, q.ProductQuery):
         return readings
     reference = context.store.config_references.of(context.store.product(query.product))
     if not (reference.releases and read_files(context.question.uploads, reference).files):
         return readings
-    check = q.CheckConfiguration(product=query.product, end=query.asked[0])
-    if reading.stands_alone:
+    check = q.CheckConfiguration(product=query.product, end=version)
+    if reading.stands_alone and not isinstance(query, q.UpgradePlan):
         return [Reading("check", reading.score, check), reading]
     return [Reading("check", reading.score, check, other_query=query)]
+
+
+def _only_version(query: q.Query, context: Context) -> q.VersionRef | None:
+    if isinstance(query, q.UpgradePlan):
+        # A plan judges the files itself, but it needs a start. The site's only cluster is one.
+        running = [cluster for cluster in context.clusters if cluster.runs(query.product)]
+        if query.start is None and len(running) != 1:
+            return query.end
+        return None
+    if not isinstance(query, q.VersionQuery) or isinstance(query, q.TopicQuery):
+        return None
+    if len(query.asked) != 1:
+        return None
+    return query.asked[0]

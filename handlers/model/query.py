@@ -259,6 +259,7 @@ class CheckConfiguration(MoveQuery):
     """Will the start's stored settings, or the attached files, work at the end?"""
 
     settings: tuple[str, ...] = ()
+    attached: str = ""  # these two are as in a StagedMove
 
 
 # Clusters

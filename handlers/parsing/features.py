@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 from itertools import chain, pairwise
 
-from handlers.parsing.filters import TYPE_WORDS
+from handlers.parsing.filters import TOPIC_ENDING, TYPE_WORDS
 from handlers.parsing.marks import NAMED_VERSIONS, Marked, Tag, Token
 from handlers.parsing.seeks import kinds_sought
 from store.search.words import plain, stem
@@ -13,7 +13,7 @@ from store.search.words import plain, stem
 # The first that fits is an identifier's shape.
 _SHAPES = {
     "<flag>": r"--?[a-zA-Z].*",
-    "<topic>": r"\w.*-related",
+    "<topic>": rf"\w.*{TOPIC_ENDING.pattern}",
     "<endpoint>": r"/\w+/v?\d.*|/\w+",
     "<file>": r"/.*|.*\.(?:conf|log|yaml|so|h)",
     "<time>": r".*\d\d:\d\d.*",

@@ -21,6 +21,8 @@ TYPE_WORDS = {
     stem(word): change_type for change_type, words in _TYPES.items() for word in words.split()
 }
 
+TOPIC_ENDING = re.compile(r"-(?:related|wise|specific)$")
+
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _PERIOD = re.compile(
     r"(?:\b(?P<bound>since|after|before|until|by)(?: the (?:end|start) of)? )?"

@@ -9,6 +9,7 @@ from handlers.model import query as q
 from handlers.model.query import LATEST, Filter, Query, VersionRef
 from handlers.parsing.classify import Labels
 from handlers.parsing.filters import (
+    TOPIC_ENDING,
     TYPE_WORDS,
     dates_in,
     filter_of,
@@ -210,7 +211,7 @@ class QueryBuilder:
         tokens, chosen = self._marked.tokens, self._labels.filter_words
         words: dict[str, bool] = {}
         for place, wanted in chosen.items():
-            phrase = tokens[place].value.removesuffix("-related")
+            phrase = TOPIC_ENDING.sub("", tokens[place].value)
             # "power saving" is one topic, but "sacct sreport" is two.
             if chosen.get(place - 1) == wanted and all(
                 map(self._is_plain_word, tokens[place - 1 : place + 1])

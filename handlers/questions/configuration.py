@@ -1,43 +1,25 @@
 """Will the stored, attached or typed settings work at a version?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from handlers.model.answer import Answer, Code, Line, Suggestion, say
+from handlers.model.answer import Answer, Code, Subject, Suggestion, say
 from handlers.model.query import LATEST, CheckConfiguration, VersionRef
 from handlers.model.question import Context
+from handlers.questions.given_settings import given_settings
 from handlers.text.check_answer import check_answer
 from handlers.text.cluster_names import named_cluster
-from handlers.text.config_files import read_files
 from handlers.text.configuration import explained_line
 from handlers.text.plain import line_text
 from handlers.text.setting_effects import unknown_release
 from handlers.text.wording import listed
 from store.model.clusters import Cluster
-from store.model.configuration import ConfigFile
 from store.model.errors import RelbotError
 from store.model.product import Product
 from store.model.versions import Version
 from store.rules.configuration.effects import check_settings
 from store.rules.configuration.file_names import base_name
-from store.rules.configuration.parser import inline_settings
 from store.rules.configuration.reference import Reference
-
-
-@dataclass(frozen=True, slots=True)
-class GivenSettings:
-    """The settings that came with a question."""
-
-    files: list[ConfigFile]
-    refusals: list[Line]  # one for each attached file that is not among them
-
-
-def given_settings(typed: tuple[str, ...], reference: Reference, context: Context) -> GivenSettings:
-    attached = read_files(context.question.uploads, reference)
-    files = list(attached.files)
-    if inline := inline_settings("\n".join(typed), reference.product):
-        files.append(inline)
-    return GivenSettings(files, attached.refusals)
 
 
 def check_configuration(query: CheckConfiguration, context: Context) -> Answer:
@@ -47,7 +29,7 @@ def check_configuration(query: CheckConfiguration, context: Context) -> Answer:
         raise RelbotError(f"I cannot check the configuration of {product.title}.")
     target = _version(query.end, reference, context) or reference.releases[-1]
     current = _version(query.start, reference, context)
-    given = given_settings(query.settings, reference, context)
+    given = given_settings(query, reference, context)
     if given.refusals and not given.files:
         raise RelbotError(" ".join(map(line_text, given.refusals)))
 
@@ -68,8 +50,9 @@ def check_configuration(query: CheckConfiguration, context: Context) -> Answer:
     line_of = partial(explained_line, notes=context.library.products.get(product.name))
     answer = check_answer(subject, check, target, reference, given.refusals, line_of)
     if cluster is None:
-        # The files are not kept, so a button could not ask again.
-        return replace(answer, repeatable=not context.question.uploads)
+        # The files are only held for a day, and a button lasts longer.
+        about = Subject(replace(query, attached=given.held_as))
+        return replace(answer, repeatable=not given.held_as, subject=about)
     suggestions: tuple[Suggestion, ...] = ()
     if current and current < check.release:
         suggestions = (

@@ -29,7 +29,7 @@ def likelier_product(
     search: SearchQuery, query: FindChange, results: Results, context: Context
 ) -> str | None:
     """A fault "on prod" may be that of any product there, and not of the one that was guessed."""
-    if query.is_product_named or query.change or results.certainty >= Certainty.LIKELY:
+    if query.change or results.certainty >= Certainty.LIKELY:
         return None
     names = {version.cluster for version in query.asked}
     if not all(names) or query.sources or query.mentioned:
@@ -37,6 +37,8 @@ def likelier_product(
     clusters = [cluster for cluster in context.clusters if cluster.name in names]
     others = {product for cluster in clusters for product in cluster.products} - {query.product}
     others &= context.library.products.keys()
+    if query.is_product_named:
+        others &= set(query.implied)  # as Slurm is in "slurmstepd hangs with PMIx"
     if not others:
         return None
     wider = replace(search, products=frozenset(others), running={}, versions={})
@@ -62,7 +64,7 @@ def search_query(query: FindChange, context: Context) -> SearchQuery:
         products = frozenset([query.product])
     installed = [part.product for cluster in context.clusters for part in cluster.installations]
     search = SearchQuery(
-        _without_products(query.topic, context),
+        _without_products(query.topic, products, context),
         kinds=frozenset(query.seeks),
         titled=frozenset(query.titled),
         named=frozenset(query.implied),
@@ -84,9 +86,10 @@ def search_query(query: FindChange, context: Context) -> SearchQuery:
     return search
 
 
-def _without_products(text: str, context: Context) -> str:
+def _without_products(text: str, searched: frozenset[str], context: Context) -> str:
+    """A product that is not searched stays, as a word: Slurm's notes speak of PMIx."""
     for mention in reversed(context.library.mentions(text)):
-        if mention.product.name in context.library.products:
+        if mention.product.name in (searched or context.library.products):
             text = f"{text[: mention.start]} {text[mention.end :]}"
     return text
 

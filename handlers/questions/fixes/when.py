@@ -48,7 +48,9 @@ def find_change(query: FindChange, context: Context) -> Answer:
     search = search_query(query, context)
     results = results_of(search, query, context)
     if product := likelier_product(search, query, results, context):
-        return find_change(_about_product(query, product, context), context)
+        query = _about_product(query, product, context)
+        search = search_query(query, context)
+        results = results_of(search, query, context)
     answer = _answer(query, search, results, context)
     return replace(answer, blocks=(*answer.blocks, *_remarks(query, results, context)))
 

@@ -82,6 +82,12 @@ def lost_changes(query: LostChanges, context: Context) -> Answer:
             outcome += f", from {_first_without_loss(notes, losses, wanted).version} on"
         if losses.not_found:
             outcome += f", apart perhaps from {len(losses.not_found):,} that I did not find there"
+    # What the filter hides is lost all the same.
+    if hidden := [change for change in move.lost if change not in losses.certain]:
+        state = State.LACKS
+        outcome += f"; apart from that it loses {counted(hidden, Filter())}"
+    elif move.maybe_lost and state is State.HAS:
+        state = State.UNKNOWN
     return Answer(
         "lost",
         f"Moving from {move_name(start, end)} {outcome}",

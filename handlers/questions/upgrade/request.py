@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from handlers.model.answer import Answer, Block, Line, Strong, say
+from handlers.model.answer import Answer, Block, Line, say
 from handlers.model.finding import State
 from handlers.model.query import Announcement, Rollback, Runbook, UpgradePlan, VersionRef
 from handlers.model.question import Context
 from handlers.model.target import Target, cluster_targets, release_target
+from handlers.questions.given_settings import given_settings
 from handlers.questions.upgrade.compatibility import rollback
 from handlers.text.caveats import missing_version, staleness, which_start
-from handlers.text.config_files import read_files
 from handlers.text.wording import dated, support_phrase
 from store.library import Library
 from store.model.configuration import ConfigFile
 from store.model.errors import RelbotError
 from store.model.releases import Release
 from store.model.text import count
-from store.rules.configuration.parser import inline_settings
 from store.rules.configuration.reference import Reference
 from store.rules.notes import ProductNotes
 from store.rules.upgrade.plan import Hop, Plan, Witnesses, plan_upgrade
@@ -30,10 +29,6 @@ _WORDINGS = {
     Runbook: "write the runbook for {start} to {end}",
     Announcement: "write the announcement for {start} to {end}",
 }
-_NO_LONGER_HELD = (
-    Strong("I no longer have the files that were attached,"),
-    " so this does not judge them. Attach them again.",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,18 +126,8 @@ def _with_given_settings(
     """
     if isinstance(query, Announcement):
         return query, [], []
-    held_settings = context.store.held_settings
-    attached = read_files(context.question.uploads, reference)
-    files, refusals = attached.files, attached.refusals
-    if files:
-        query = replace(query, attached=held_settings.hold(files, context.now))
-    elif query.attached:
-        files = list(held_settings.get(query.attached, context.now))
-        if not files:
-            refusals = [*refusals, _NO_LONGER_HELD]
-    if typed := inline_settings("\n".join(query.settings), reference.product):
-        files = [*files, typed]
-    return query, files, refusals
+    given = given_settings(query, reference, context)
+    return replace(query, attached=given.held_as), given.files, given.refusals
 
 
 def _hop_numbered(number: int, plan: Plan) -> Hop:

@@ -125,3 +125,11 @@ def test_a_follow_up_asks_for_another_period(sample_store):
 
 def test_a_topic_may_end_in_related(notes):
     assert "1 change about backfill" in ask(notes, "anything backfill-related in 31.05.2").headline
+
+
+def test_a_narrowed_list_of_losses_does_not_pass_for_no_loss(sample_store):
+    whole = ask(sample_store, "what do we lose going from 23.02.7 to 23.11.0")
+    narrow = ask(sample_store, "what do we lose going from 23.02.7 to 23.11.0, only sview")
+    assert "about sview" in narrow.headline
+    assert narrow.headline.endswith("apart from that it loses 1 security fix")
+    assert narrow.findings == whole.findings

@@ -100,6 +100,8 @@ def test_a_fault_on_a_cluster_is_looked_for_in_all_that_it_runs(notes):
     ask(notes, "cluster set prod apptainer 1.3.0")
     answer = ask(notes, "on prod, building an image crashes if there is a dangling symlink")
     assert [(found.product, found.state) for found in answer.findings] == [("apptainer", "lacks")]
+    answer = ask(notes, "on prod with apptainer, sreport leaves wattage blank")
+    assert [(found.product, found.state) for found in answer.findings] == [("slurm", "lacks")]
 
 
 def test_the_fix_for_a_crash_does_not_reassure_about_a_hang(store):
@@ -120,3 +122,13 @@ def test_a_bare_symptom_that_many_fixes_share_is_not_surely_one_of_them(store):
     load(store, news(releases))
     answer = ask(store, "slurmctld leaks memory on 24.05.3")
     assert (answer.confidence, state(answer)) == ("possible", "lacks")
+
+
+def test_another_loaded_product_is_still_a_word_of_the_question(store):
+    meant = "Stop the warden from flooding the munge log."
+    entries = [meant, "Stop the warden from flooding the log with node limits."]
+    load(store, news(NOTES | {"24.05.4": entries}))
+    load(store, "munge-0.5.13 (2017-09-26)\n\n- Fixed a typo.\n", "munge-NEWS", "munge")
+    answer = ask(store, "is the warden flooding the munge log fixed in 24.05.3")
+    assert answer.matches[0].text == meant
+    assert answer.confidence == "sure"

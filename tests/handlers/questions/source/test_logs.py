@@ -56,7 +56,7 @@ def test_a_refused_name_that_the_release_has_is_no_good_news(store):
 
 
 def test_a_daemons_line_is_its_own_whatever_product_it_names(store):
-    load(store, "munge-0.5.13 (2017-09-26)\n\n- Fixed a typo.\n", "NEWS", "munge")
+    load(store, "munge-0.5.13 (2017-09-26)\n\n- Fixed a typo.\n", "munge-NEWS", "munge")
     answer = ask(
         store, "slurmctld: error: munge: JobId=7 lost the thread of the queue after 2 steps"
     )
