@@ -103,6 +103,7 @@ class Classifier:
         has = self.marked.values
         if has(Tag.ADVISORY):
             prior["advisory"] = _EVIDENCE_BONUS
+            prior["mixed"] = _NEVER  # "they can run together" would pass for an answer about the id
         if has(Tag.API_VERSION):
             prior["api_version"] = _EVIDENCE_BONUS
         if not (has(Tag.TICKET) or has(Tag.COMMIT)):

@@ -30,6 +30,7 @@ _ASKING_WORDS = FILLER.union(
     ["default"],
 )
 _IDLE_WORDS = _ASKING_WORDS | CHATTER
+_PRINTING_STEMS = frozenset(map(stem, vocabulary.PRINTING_WORDS - {"error"}))
 
 _LOG_PREFIX = re.compile(
     r"(?:\b[A-Z][a-z]{2} +\d+ [\d:]{8} \S+ |\[[^\]]*\]:? ?|[\w./-]+(?:\[\d+\])?: )+\W*$"
@@ -83,7 +84,7 @@ def source_topic(facts: Facts, product: Product, marked: Marked) -> SourceTopic 
         asks_for_release=asks_how_old or not words.isdisjoint(vocabulary.RELEASE_WORDS),
         asks_for_meaning=_asks_for_meaning(words, other_words),
         asks_what_changed=asks_what_changed,
-        speaks_of_printing=not words.isdisjoint(vocabulary.PRINTING_WORDS - {"error"}),
+        speaks_of_printing=not _PRINTING_STEMS.isdisjoint(map(stem, words)),
         logged_lines=logged_lines(topic),
     )
 
@@ -149,7 +150,10 @@ def _without_line(topic: str, message: Message | None) -> str:
     if message is None:
         return topic
     before, _, after = topic.partition(message.pasted)
-    if any(format.rstrip(".\"')]").endswith(("%s", "%m")) for format in message.formats):
+    if before.count('"') % 2 and '"' in after:
+        # Quotation marks show where the line begins and ends.
+        before, after = before.rpartition('"')[0], after.partition('"')[2]
+    elif any(format.rstrip(".\"')]").endswith(("%s", "%m")) for format in message.formats):
         after = _LAST_VALUE.sub("", after)
     prefix = _LOG_PREFIX.search(before, max(0, len(before) - _LONGEST_PREFIX))
     if prefix:

@@ -48,7 +48,7 @@ def entry_for(
         return None
     of_release = question.notes.changes_in(release)
     changes = [change for change in of_release if change.document_kind is not DocumentKind.API]
-    spelling = _spelling(name)
+    spelling = spelling_of(name)
     named = naming(changes, [spelling])
     if not is_distinctive(spelling):
         # An everyday word proves little, unless the entry also names what it belongs to.
@@ -64,7 +64,7 @@ def entry_for(
 
 def commit_for(question: SourceQuestion, name: Name, version: Version) -> Commit | None:
     """A commit whose subject names it, and that the release was the first of its series to have."""
-    spelling = _spelling(name)
+    spelling = spelling_of(name)
     if not is_distinctive(spelling):
         return None
     whole_word = re.compile(rf"(?<![\w-])-*{re.escape(spelling)}(?![\w-])", re.I)
@@ -93,7 +93,7 @@ def early_arrival(question: SourceQuestion, history: NameHistory) -> Version | N
 
 
 def is_named_in(change: Change, history: NameHistory) -> bool:
-    return bool(naming([change], [_spelling(history.name)]))
+    return bool(naming([change], [spelling_of(history.name)]))
 
 
 def is_at_an_event(change: Change, histories: Sequence[NameHistory]) -> bool:
@@ -139,7 +139,7 @@ def replacements(
     return found
 
 
-def _spelling(name: Name) -> str:
+def spelling_of(name: Name) -> str:
     """The notes often leave out a plugin's family."""
     short = name.name.rpartition("/")[2]
     if is_distinctive(short) or short[:1].isdigit() or "." in short:

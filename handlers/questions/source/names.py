@@ -6,6 +6,7 @@ from functools import partial
 from handlers.model.answer import Answer, Block, Code, Confidence, Listing, Quote, note, say
 from handlers.model.finding import worst, worst_of_each
 from handlers.questions.source import causes
+from handlers.questions.source.later_fixes import later_fixes, with_later_fixes
 from handlers.questions.source.name_statements import (
     NamedThing,
     claim_about,
@@ -57,7 +58,7 @@ def name_lifetime(
     blocks.append(basis(question.product, first.releases, next(iter(first.facts), None)))
 
     searched = causes.search_hits(from_notes)
-    return Answer(
+    answer = Answer(
         intent=_intent(question),
         headline=headline,
         blocks=tuple(blocks),
@@ -66,6 +67,7 @@ def name_lifetime(
         others=causes.related_entries(searched, matches),
         findings=worst_of_each(findings),
     )
+    return with_later_fixes(answer, question, later_fixes(question, histories))
 
 
 def _summary(question: SourceQuestion, subjects: Sequence[NamedThing]) -> tuple[str, list[Block]]:

@@ -11,6 +11,7 @@ from handlers.model.answer import Answer, say
 from handlers.model.finding import State
 from handlers.model.query import NameLifetime
 from handlers.questions.source.causes import is_at_an_event, is_named_in
+from handlers.questions.source.later_fixes import later_fixes, with_later_fixes
 from handlers.questions.source.names import name_lifetime
 from handlers.questions.source.question import SourceQuestion
 from store.model.changes import Change
@@ -24,17 +25,27 @@ from store.search.words import stem, terms, topic
 _WORDS_OF_A_MATCH = 2
 _WORDS_OF_ANY_ENTRY = 4
 _ASKING_TERMS = frozenset(map(stem, LIFETIME_WORDS | LABELS))
-_ONLY_THE_NAME = say("That is only about the name. I found nothing on the rest of your question.")
+_ONLY_THE_NAME = say("That is only about the name. No entry clearly fits the rest of the question.")
 
 
 def report_answer(question: SourceQuestion, from_notes: Answer) -> Answer | None:
-    if _asks_just_of_names(question, from_notes):
-        answer = name_lifetime(question, question.histories, from_notes)
-        if answer and question.topic.other_words > 1:
-            return _as_a_guess(answer, from_notes)
-        if answer:
-            return answer
-    return _of_likeliest_name(question, from_notes) or _life_alone(question, from_notes)
+    return (
+        _of_all_names(question, from_notes)
+        or _of_likeliest_name(question, from_notes)
+        or _life_alone(question, from_notes)
+    )
+
+
+def _of_all_names(question: SourceQuestion, from_notes: Answer) -> Answer | None:
+    if not _asks_just_of_names(question, from_notes):
+        return None
+    answer = name_lifetime(question, question.histories, from_notes)
+    if answer is None or question.topic.other_words <= 1:
+        return answer
+    if later_fixes(question, question.histories):
+        # What passed for background may be the very fault that one of them mends.
+        answer = replace(answer, findings=question.unknown_findings())
+    return _as_a_guess(answer, from_notes)
 
 
 def _asks_just_of_names(question: SourceQuestion, from_notes: Answer) -> bool:
@@ -70,8 +81,9 @@ def _life_alone(question: SourceQuestion, from_notes: Answer) -> Answer | None:
     answer = name_lifetime(question.without_versions(), histories, from_notes)
     if answer is None:
         return None
-    findings = tuple(target.finding(State.UNKNOWN) for target in question.targets)
-    answer = replace(answer, blocks=(_ONLY_THE_NAME, *answer.blocks), findings=findings)
+    blocks = (_ONLY_THE_NAME, *answer.blocks)
+    answer = replace(answer, blocks=blocks, findings=question.unknown_findings())
+    answer = with_later_fixes(answer, question, later_fixes(question, histories))
     return _as_a_guess(answer, from_notes)
 
 

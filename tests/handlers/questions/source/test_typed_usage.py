@@ -4,13 +4,23 @@ import pytest
 
 from handlers.model.finding import State
 from handlers.text.plain import as_text
+from store.ingest import loading
+from store.store import Store
 from tests.asking import ask, state
-from tests.source_repo import synced_store
+from tests.repos import Repo
+from tests.source_repo import RELEASES, commit_release
 
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    return synced_store(tmp_path_factory.mktemp("source"))
+    folder = tmp_path_factory.mktemp("source")
+    repo = Repo(folder / "upstream")
+    for release in RELEASES:
+        # Commits with one subject would be linked as backports of each other.
+        commit_release(repo, release, f"Finish {release}")
+    store = Store(folder / "relbot.db")
+    loading.sync(store, "slurm", str(repo.path))
+    return store
 
 
 @pytest.mark.parametrize(
@@ -82,3 +92,41 @@ def test_a_line_that_was_seen_on_a_version_is_no_good_news(store):
 def test_a_plain_value_is_not_taken_for_another_keys_option(store):
     names = store.facts.names_in(store.product("slurm"), "the option SLURM_LAZY_START=greedy")
     assert [name.name for name in names] == ["SLURM_LAZY_START"]
+
+
+def test_having_a_name_comes_with_the_fixes_to_it_that_are_lacked(store):
+    answer = ask(store, "does 23.02.0 support sbatch --spread-out?")
+    assert state(answer) is State.HAS
+    assert "lacks 1 later fix naming it" in answer.headline
+    assert "--spread-out is given twice" in as_text(answer)
+
+
+def test_a_fix_that_the_version_has_is_not_held_against_it(store):
+    assert "lacks" not in ask(store, "does 23.02.1 support sbatch --spread-out?").headline
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "does 23.02.0 have sbatch --spread-out, our wrapper repeats itself",
+        "sbatch: unrecognized option '--spread-out' on 23.02.0",
+    ],
+)
+def test_a_lacked_fix_may_be_what_the_background_is_about(store, question):
+    answer = ask(store, question)
+    assert state(answer) is State.UNKNOWN
+    assert "does not explain" not in answer.headline
+
+
+def test_a_quoted_line_is_dated_whatever_the_tense_of_the_question(store):
+    line = "JobId=7 lost the thread of the queue after 3 steps"
+    answer = ask(store, f'our alert watches for idle "{line}", which release stopped printing it')
+    assert answer.intent == "message"
+    assert "22.05.1" in answer.headline
+
+
+def test_all_within_the_quotation_marks_belongs_to_the_line(store):
+    answer = ask(
+        store, 'can 22.05.0 log "worker seven: lost the thread of the queue after 3 steps so far"'
+    )
+    assert state(answer) is State.LACKS
