@@ -47,11 +47,28 @@ def near(ranking: Ranking, *, is_sure: bool) -> tuple[Change, ...]:
     is_near &= _has_enough_words(ranking)
     numbers = [*ranking.equals, *ranking.cures_in_series[:_MOST_IN_REACH]]
     numbers += [number for number in ranking.order if is_near[number]]
+    if ranking.candidates.query.running and is_feature(ranking.best_change):
+        numbers += _mending_the_feature(ranking)
     if ranking.best in ranking.too_old:
         numbers = [*_new_enough(ranking), *numbers]
     if not is_sure:
         numbers = [*numbers[: _MOST_NEAR - _MOST_IN_REACH], *_within_reach(ranking), *numbers]
     return tuple(ranking.changes[number] for number in dict.fromkeys(numbers))[:_MOST_NEAR]
+
+
+def _mending_the_feature(ranking: Ranking) -> list[int]:
+    """A release may have a feature in a broken form, which a patch release mends."""
+    candidates = ranking.candidates
+    fits = candidates.weight_found >= _NEARLY_SHARE * candidates.weight_found[ranking.best]
+    running = candidates.query.running.get(ranking.best_change.product, ())
+    asked_series = {release.version.series for release in running}
+    mending = []
+    for number in set(ranking.open_faults):
+        listed_in = {entry.release.version.series for entry in ranking.changes[number].entries}
+        if fits[number] and listed_in & asked_series:
+            mending.append(number)
+    mending.sort(key=lambda number: -ranking.scores[number])
+    return mending[:_MOST_IN_REACH]
 
 
 def _new_enough(ranking: Ranking) -> list[int]:

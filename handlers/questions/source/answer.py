@@ -55,7 +55,18 @@ def answer_from_source(query: TopicQuery, context: Context, search_notes: NotesA
         answer = _about_message(question, query.source.message, from_notes())
     else:
         answer = _about_names(question, from_notes)
+        if answer and isinstance(query, FindChange) and _is_had_but_broken(answer, from_notes):
+            return from_notes()
     return answer or from_notes()
+
+
+def _is_had_but_broken(from_source: Answer, from_notes: NotesAnswer) -> bool:
+    """Asked whether something works, a lacked fix says more than that its name is there."""
+    if not any(finding.state is State.HAS for finding in from_source.findings):
+        return False
+    searched = from_notes()
+    is_lacked = any(finding.state is State.LACKS for finding in searched.findings)
+    return is_lacked and searched.confidence == "sure" and searched.matches[0].kind is Kind.FIX
 
 
 def _refusal(question: SourceQuestion, from_notes: Answer) -> Answer | None:

@@ -132,3 +132,12 @@ def test_another_loaded_product_is_still_a_word_of_the_question(store):
     answer = ask(store, "is the warden flooding the munge log fixed in 24.05.3")
     assert answer.matches[0].text == meant
     assert answer.confidence == "sure"
+
+
+def test_a_feature_that_a_release_has_comes_with_the_fixes_to_it_that_it_lacks(store):
+    mend = "Fix sbcast support for the private scratch of a job that has been requeued twice."
+    feature = "Add support for sbcast into the private scratch of a job."
+    load(store, news(NOTES | {"24.05.4": [mend], "24.05.3": [feature]}))
+    answer = ask(store, "does 24.05.3 support sbcast into the private scratch of a job")
+    assert (answer.matches[0].text, state(answer)) == (feature, "has")
+    assert f"Lacks until 24.05.4: {mend}" in as_text(answer)
