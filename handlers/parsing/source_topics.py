@@ -30,7 +30,6 @@ _ASKING_WORDS = FILLER.union(
     ["default"],
 )
 _IDLE_WORDS = _ASKING_WORDS | CHATTER
-_PRINTING_STEMS = frozenset(map(stem, vocabulary.PRINTING_WORDS - {"error"}))
 
 _LOG_PREFIX = re.compile(
     r"(?:\b[A-Z][a-z]{2} +\d+ [\d:]{8} \S+ |\[[^\]]*\]:? ?|[\w./-]+(?:\[\d+\])?: )+\W*$"
@@ -84,7 +83,7 @@ def source_topic(facts: Facts, product: Product, marked: Marked) -> SourceTopic 
         asks_for_release=asks_how_old or not words.isdisjoint(vocabulary.RELEASE_WORDS),
         asks_for_meaning=_asks_for_meaning(words, other_words),
         asks_what_changed=asks_what_changed,
-        speaks_of_printing=not _PRINTING_STEMS.isdisjoint(map(stem, words)),
+        speaks_of_printing=not words.isdisjoint(vocabulary.PRINTING_WORDS - {"error"}),
         logged_lines=logged_lines(topic),
     )
 

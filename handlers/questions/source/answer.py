@@ -103,7 +103,9 @@ def _about_message(question: SourceQuestion, message: Message, from_notes: Answe
     is_bare = topic.other_words <= _FEW_WORDS
     is_just_pasted = isinstance(question.query, LogMessage) and not topic.asks_for_fix
     # A long question may quote an entry of the notes that itself quotes the message.
-    is_about_the_line = question.asks_what_prints and topic.other_words <= _SOME_WORDS
+    asks_for_its_releases = is_just_pasted and topic.asks_for_release and not question.targets
+    asks_what_prints = question.asks_what_prints or asks_for_its_releases
+    is_about_the_line = asks_what_prints and topic.other_words <= _SOME_WORDS
     tells_of_a_case = topic.asks_for_fix and bool(question.targets or topic.other_words)
     is_everyday_error = bool(message.error_text) and not tells_of_a_case
     if is_about_the_line or (is_bare and (is_just_pasted or is_everyday_error)):

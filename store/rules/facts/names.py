@@ -128,7 +128,7 @@ class _Question:
         if not text.islower() or "-" in text or token.is_set_off or is_distinctive(text):
             return True
         previous = self._words.get(token.position - 1)
-        if previous == "as" or previous in self._places:
+        if previous == "as" or previous in self._places or token.is_in_a_list:
             return True
         return any(0 < abs(label - token.position) <= _NEAR for label in self._labels)
 
@@ -245,7 +245,7 @@ class _Question:
             return is_in_scope and (has_label_beside or is_subcommand)
         if fact.kind == FactKind.FIELD:
             is_listed = stands_out and (is_labelled or token.is_value)
-            return is_in_scope and (has_label_beside or is_listed)
+            return is_in_scope and (has_label_beside or is_listed or token.is_in_a_list)
         if is_in_scope:
             return stands_out or has_label_beside
         if fact.kind == FactKind.KEY and is_spelt_as_in_source and token.after.startswith("="):

@@ -31,6 +31,11 @@ class Token(NamedTuple):
         return self.before.endswith("=") or (self.before.endswith(",") and "=" in self.before)
 
     @property
+    def is_in_a_list(self) -> bool:
+        """As a program takes one, with no space after its commas."""
+        return self.before.endswith(",") or (self.after[:1] == "," and self.after[1:].isalpha())
+
+    @property
     def owner(self) -> str:
         """Of a value, the key or flag that it is given to."""
         return self.before.partition("=")[0].strip(QUOTES + "(").split(": ")[-1]

@@ -130,3 +130,8 @@ def test_all_within_the_quotation_marks_belongs_to_the_line(store):
         store, 'can 22.05.0 log "worker seven: lost the thread of the queue after 3 steps so far"'
     )
     assert state(answer) is State.LACKS
+
+
+@pytest.mark.parametrize("fields", ["jobid,waited", "waited,jobid"])
+def test_a_field_in_a_typed_list_needs_no_capitals(store, fields):
+    assert state(ask(store, f"does 23.02.1 support sacct -o {fields}")) is State.LACKS
