@@ -17,6 +17,8 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from msgspec import structs
+
 from benchmarks.common import argument_parser, open_store, slurm_notes
 from store.ingest.classify.breaking import breaks
 from store.ingest.classify.component import component_of
@@ -36,7 +38,7 @@ def is_called_breaking(entry: Entry) -> bool:
     if entry.api:
         return breaks(entry)
     kind = kind_of(entry.text, entry.scope, entry.heading, notice=entry.kind is Kind.NOTICE)
-    return breaks(entry._replace(kind=kind))
+    return breaks(structs.replace(entry, kind=kind))
 
 
 def seconds_to_classify(notes: ProductNotes) -> float:

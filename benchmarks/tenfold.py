@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from store.db import notes as stored_notes
 from store.ingest.publish.publisher import reader_of
 from store.model.changes import Change, Entry
@@ -48,10 +50,10 @@ def _multiply_notes(
 
 def _similar_change(change: Change, copy: int, text: str) -> Change:
     """Of the same kind and in the same releases, but with words and ids of its own."""
-    return replace(
+    return structs.replace(
         change,
         key=f"{change.key}-{copy}",
-        entries=tuple(entry._replace(text=text, api=None) for entry in change.entries),
+        entries=tuple(structs.replace(entry, text=text, api=None) for entry in change.entries),
         cves=tuple(f"{cve}{copy}" for cve in change.cves),
         tickets=tuple(f"{ticket}{copy}" for ticket in change.tickets),
     )
@@ -59,7 +61,7 @@ def _similar_change(change: Change, copy: int, text: str) -> Change:
 
 def _similar_api_row(entry: Entry, copy: int) -> Entry:
     assert entry.api
-    return entry._replace(api=replace(entry.api, path=f"{entry.api.path}_{copy}"))
+    return structs.replace(entry, api=replace(entry.api, path=f"{entry.api.path}_{copy}"))
 
 
 def _multiply_facts(store: Store, product: str, words: Sequence[str], rng: random.Random) -> None:

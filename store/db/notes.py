@@ -148,7 +148,8 @@ def _entries(
         action and ApiChange(plugin, _KINDS[action], path, new_path, generated)
         for plugin, action, path, new_path in zip(*api_columns, strict=True)
     ]
-    fields = zip(
+    entries = map(
+        Entry,
         map(releases.__getitem__, columns["release"]),
         map(_DOCUMENT_KINDS.__getitem__, columns["genre"]),
         map(_KINDS.__getitem__, columns["kind"]),
@@ -159,9 +160,8 @@ def _entries(
         columns["heading"],
         map(bool, columns["doubtful"]),
         api_changes,
-        strict=True,
     )
-    return list(map(Entry._make, fields))
+    return list(entries)
 
 
 def _change_row(change: Change) -> Row:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from store.model.ancestry import Ancestry
 from store.model.releases import Release
@@ -54,11 +55,11 @@ class Source:
     url: str | None = None  # may hold "{line}"
 
 
-class Entry(NamedTuple):
-    """One item of one release.
+# Every start makes all entries and changes, and a Struct takes a tenth of a dataclass's time.
 
-    A named tuple is made in a fifth of a frozen dataclass's time, at every start.
-    """
+
+class Entry(Struct, frozen=True):
+    """One item of one release."""
 
     release: Release
     document_kind: DocumentKind
@@ -84,8 +85,7 @@ class Entry(NamedTuple):
         return self.api is not None and self.api.generated
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Change:
+class Change(Struct, frozen=True, eq=False):
     """One logical change: its entries on every branch, and what the commits add to them."""
 
     key: str  # made from its content, so it outlives a re-reading of the notes

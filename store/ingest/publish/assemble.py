@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from store.ingest.classify.breaking import breaks
 from store.ingest.classify.component import component_of
 from store.ingest.link.collector import collector_paused
@@ -142,7 +144,7 @@ def _ordered(links: Sequence[Link]) -> list[Link]:
         # later one brought.
         is_summary = link.entry.document_kind is DocumentKind.SUMMARY
         if is_summary and link.entry.release.version.series in maintained:
-            link = replace(link, entry=link.entry._replace(doubtful=True))
+            link = replace(link, entry=structs.replace(link.entry, doubtful=True))
         checked.append(link)
     return sorted(checked, key=lambda link: _trust_order(link.entry))
 

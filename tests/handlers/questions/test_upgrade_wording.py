@@ -1,8 +1,7 @@
 """How a plan, its runbook and the notice for users read."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec import structs
 
 from handlers.model.answer import Code, Listing, Table, first_view
 from handlers.questions.upgrade.lines import concern_line
@@ -62,7 +61,7 @@ def test_a_proven_removal_is_put_plainly_unless_its_note_says_more(store, note, 
 def test_a_backport_that_only_a_later_series_lists_is_labelled_with_its_own_release(store):
     backport, target = parse_version("30.11.4"), parse_version("30.11.9")
     shipped = Ancestry((backport,), parse_version("31.05.0"))
-    change = replace(change_of(store, "Remove a knob."), shipped=shipped)
+    change = structs.replace(change_of(store, "Remove a knob."), shipped=shipped)
     concern = Concern(Consequence.NEEDS_ACTION, 5, None, change)
     assert line_text(concern_line(concern, target)) == "Remove a knob. (30.11.4)"
     assert line_text(change_line(change, target)) == "Remove a knob. (30.11.4)"

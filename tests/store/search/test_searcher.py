@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from store.model.advisories import Advisory
 from store.rules.notes import ProductNotes
@@ -154,7 +154,7 @@ def test_a_reverted_change_is_followed_by_its_revert(library):
     notes = library.products["slurm"]
     revert, original = change_with(notes, "sview"), change_with(notes, "Retry")
     changes = [
-        replace(each, reverted_by=revert.key) if each is original else each
+        structs.replace(each, reverted_by=revert.key) if each is original else each
         for each in notes.changes
     ]
     results = Searcher([ProductNotes(notes.product, notes.releases, changes)]).search(
@@ -230,7 +230,7 @@ def test_only_known_words_are_recognised_and_they_find_the_same(library, search,
 
 def test_an_advisory_says_what_a_fix_is_for(library):
     notes = library.products["slurm"]
-    fix = replace(change_with(notes, "two triggers"), cves=("CVE-2030-2222",))
+    fix = structs.replace(change_with(notes, "two triggers"), cves=("CVE-2030-2222",))
     others = [change for change in notes.changes if change.key != fix.key]
     advised = ProductNotes(notes.product, notes.releases, [*others[:3], fix, *others[3:]])
     advised.advisories = (
