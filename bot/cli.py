@@ -21,7 +21,19 @@ if TYPE_CHECKING:
     from store.store import Store
 
 
-@click.group()
+_INTERRUPTED = 130  # as a shell reports Ctrl-C
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            # click would exit with 1, which for `check` means that a daemon would not start.
+            sys.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands)
 def app() -> None:
     """Ask release notes when something was fixed, whether you have it, and what upgrades break."""
 
@@ -150,7 +162,7 @@ def ask(
 
 @app.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--version", metavar="V", required=True, help="The release or series to read them.")
+@click.option("--version", metavar="V", required=True, help="The release, or series, to check for.")
 @click.option("--from", "current", metavar="V", help="Leave out older changes of defaults.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--partial", is_flag=True, help="Pass even if an Include or a line was not checked.")

@@ -156,3 +156,11 @@ def test_control_characters_in_names_and_notes_reach_neither_the_terminal_nor_a_
     shown.append((tmp_path / f"report{nasty}.md").read_text())
     assert "okapi" in shown[-1]
     assert "".join(shown).replace("\n", "").isprintable()
+
+
+def test_an_interrupted_check_does_not_exit_as_if_a_daemon_would_not_start(relbot, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("bot.check.run_check", interrupt)
+    assert relbot("check", "slurm.conf", "--version", "24.05")[0] == 130
