@@ -17,7 +17,9 @@ def starts_of(sizes: Ints) -> Ints:
 
 
 def known_places(known: Ints, numbers: Ints) -> Ints:
-    """Where those of the numbers stand that are among the known ones, which are in order."""
+    """The place in `known`, which is sorted, of each of the numbers that it has."""
+    if not len(known):
+        return np.empty(0, np.intp)
     places = known.searchsorted(numbers)
     found: Ints = places[known.take(places, mode="clip") == numbers]
     return found
