@@ -83,7 +83,8 @@ def lost_changes(query: LostChanges, context: Context) -> Answer:
         if losses.not_found:
             outcome += f", apart perhaps from {len(losses.not_found):,} that I did not find there"
     # What the filter hides is lost all the same.
-    if hidden := [change for change in move.lost if change not in losses.certain]:
+    shown = set(losses.certain)
+    if hidden := [change for change in move.lost if change not in shown]:
         state = State.LACKS
         outcome += f"; apart from that it loses {counted(hidden, Filter())}"
     elif move.maybe_lost and state is State.HAS:
