@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import sys
+import weakref
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import UTC, datetime
@@ -33,6 +34,7 @@ from store.db.digests import Digests
 from store.db.health import is_writable
 from store.db.seen_messages import SeenMessages
 from store.db.slack_names import SlackNames
+from store.library import Library
 from store.model.errors import RelbotError
 from store.model.slack_ids import MEMBER_ID
 from store.opening import open_store
@@ -174,13 +176,15 @@ async def _sync_followed(store: Store, jobs: Jobs) -> None:
 
 async def _watch_notes(store: Store, jobs: Jobs, scheduler: Scheduler) -> None:
     """Load new notes and their index before anyone asks, whichever process published them."""
-    loaded = failure = None
+    # Weak, so that the old notes are freed before the new ones are warmed up.
+    warmed: weakref.WeakSet[Library] = weakref.WeakSet()
+    failure = None
     while True:
         job_finished = jobs.finished.is_set()
         jobs.finished.clear()
         try:
             library = await asyncio.to_thread(store.library)
-            if library is not loaded:
+            if library not in warmed:
                 await asyncio.to_thread(warm_up, store)
                 titles = ", ".join(notes.product.title for notes in library)
                 log.info("%s: %s", READY, titles or "no notes yet")
@@ -190,9 +194,10 @@ async def _watch_notes(store: Store, jobs: Jobs, scheduler: Scheduler) -> None:
                 log.error("The notes cannot be loaded: %s", error, exc_info=is_bug)
             failure = str(error)
         else:
-            if job_finished or library is not loaded:
+            if job_finished or library not in warmed:
                 scheduler.wake()
-            loaded, failure = library, None
+            warmed.add(library)
+            failure = None
         with suppress(TimeoutError):
             await asyncio.wait_for(jobs.finished.wait(), WATCH_SECONDS)
 

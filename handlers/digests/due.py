@@ -3,6 +3,7 @@
 The scheduler asks every few seconds, so finding nothing must be cheap.
 """
 
+import weakref
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
@@ -45,8 +46,9 @@ class DuePosts:
             else:
                 people.add(post.recipient)
 
+        library = weakref.ref(store.library())  # so that a sync frees the old notes at once
         # The date is part of it, because whether an advisory is new depends on that.
-        state = (store.library(), store.site.clusters(), store.site.team_channels(), now.date())
+        state = (library, store.site.clusters(), store.site.team_channels(), now.date())
         if state != self._last_state:
             channels |= self._threatened_channels(digests, now)
             people |= set(Watches(store.database).all())

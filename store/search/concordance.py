@@ -5,15 +5,16 @@ change.
 """
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 import numpy as np
 
 from store.search.arrays import Ints, starts_of
+from store.search.caching import cached_method
 from store.search.index import GAP, Field
 from store.search.words import Phrase
 
 CELLS_PER_ROW = 8  # more than there are fields, so that a change's cells pack into one byte
+_REMEMBERED_PHRASES = 2048
 
 
 class Concordance:
@@ -32,7 +33,7 @@ class Concordance:
         self._cells_by_token = self._cells.take(self._places_by_token)
         self._next_by_token = np.roll(tokens, -1).take(self._places_by_token)
         # The glossary's phrases come up in question after question.
-        self.places = lru_cache(maxsize=2048)(self._places)
+        self.places = cached_method(self._places, _REMEMBERED_PHRASES)
 
     def token(self, stem: str) -> int:
         """The gap's, for a stem that no change has."""

@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from store.model.product import Product
+from store.search.caching import cached_method
 from store.search.corpus import Corpus
 from store.search.language import CHATTER, FAILURES, GLOSSARY, PRESENT_FORMS, SOFTWARE
 from store.search.spelling import Speller
@@ -42,9 +43,9 @@ class Term(NamedTuple):
     stem: str
     worth: float = 1  # before its rarity in the notes is counted
     is_filler: bool = False
-    product: str = ""  # that it names, and all of whose changes therefore have it
     spellings: _Phrases = _NONE  # itself, split or joined to its neighbours
     synonyms: _Phrases = _NONE
+    product: str = ""  # that it names, and all of whose changes therefore have it
 
     @property
     def is_symptom(self) -> bool:
@@ -92,9 +93,9 @@ class Vocabulary:
         self._speller = Speller(corpus, WORD.findall(" ".join(known)))
         # People use the same words again and again.
         self._repaired = lru_cache(_REMEMBERED_WORDS)(self._speller.repair)
-        self._terms = lru_cache(_REMEMBERED_WORDS)(self._terms_of)
-        self.phrasing = lru_cache(maxsize=4)(self._phrasing)
-        self._synonyms = lru_cache(maxsize=8)(self._synonyms_in)
+        self._terms = cached_method(self._terms_of, _REMEMBERED_WORDS)
+        self.phrasing = cached_method(self._phrasing, size=4)
+        self._synonyms = cached_method(self._synonyms_in, size=8)
 
     def _phrasing(self, text: str, titled: tuple[str, ...], products: tuple[str, ...]) -> Phrasing:
         """`products` will be searched, and `titled` are those of them that the question names."""
@@ -155,7 +156,7 @@ class Vocabulary:
             elif len(pieces) > 1:
                 worth *= _PART_WORTH
             worth *= self._word_worth.get(stem(piece), 1)
-            terms.append(Term(piece, stem(piece), worth, is_filler, "", self._spellings(piece)))
+            terms.append(Term(piece, stem(piece), worth, is_filler, self._spellings(piece)))
         return terms
 
     def _spellings(self, word: str) -> _Phrases:
@@ -191,7 +192,7 @@ class Vocabulary:
         filler_first = sorted(sequence, key=lambda term: not term.is_filler)
         terms = {term.stem: term for term in filler_first}
         return [
-            Term(term.word, key, term.worth, term.is_filler, "", spellings[key], synonyms[key])
+            Term(term.word, key, term.worth, term.is_filler, spellings[key], synonyms[key])
             for key, term in terms.items()
         ]
 
