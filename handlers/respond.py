@@ -12,6 +12,7 @@ from handlers.model.question import Context, Question
 from handlers.text.attachments import leak_warnings, unused
 from handlers.text.names import with_names
 from store.db.slack_names import SlackNames
+from store.library import Library
 from store.model.errors import RelbotError
 from store.model.limits import MAX_QUESTION_CHARS
 from store.rules.configuration.secrets import holds_secret
@@ -24,11 +25,13 @@ _LINE_BREAKS_OF_A_LISTING = 2
 def respond(question: Question, store: Store, now: datetime) -> Answer:
     try:
         if not question.queries and (found := find_command(question.text)):
-            answer = _named(_answer_command(*found, _context(question, store, now)), store)
+            context = _context(question, store, store.library(), now)
+            answer = _named(_answer_command(*found, context), store)
         else:
             # A question only reads, so one snapshot serves all of it.
-            with store.database.reading():
-                answer = _named(_answer_question(_context(question, store, now)), store)
+            with store.snapshot() as library:
+                context = _context(question, store, library, now)
+                answer = _named(_answer_question(context), store)
     except RelbotError as error:
         answer = _failure(error)
     if warnings := leak_warnings(question, as_notes=answer.intent == "ingest"):
@@ -40,9 +43,9 @@ def is_command(text: str) -> bool:
     return find_command(text) is not None
 
 
-def _context(question: Question, store: Store, now: datetime) -> Context:
+def _context(question: Question, store: Store, library: Library, now: datetime) -> Context:
     clusters = visible_clusters(store.site, question.asker, question.place)
-    return Context(question, store, store.library(), clusters, now)
+    return Context(question, store, library, clusters, now)
 
 
 def _named(answer: Answer, store: Store) -> Answer:

@@ -130,6 +130,10 @@ class Facts:
         """What upgrade plans need."""
         return self._tables_of(product).history
 
+    def drop_tables(self, product: str) -> None:
+        """They are made again when they are next needed."""
+        self._tables.pop(product, None)
+
     def _tables_of(self, product: Product) -> _Tables:
         reading = self.rows.reading(product.name)
         tables = self._tables.get(product.name)

@@ -64,8 +64,18 @@ class Store:
             return self.product(name)
         return None
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Library]:
+        """The notes, and the rest of the database as it stood with them. It is only for reading.
+
+        SQLite fixes a snapshot at its first read, which `library` makes under its lock. A snapshot
+        from before that could be older than the notes in memory, and would replace them.
+        """
+        with self.database.reading():
+            yield self.library()
+
     def library(self) -> Library:
-        """The notes as they now stand.
+        """The notes as they now stand. Within a transaction, use `snapshot`.
 
         Only products that were published since the last call are read again.
         """
@@ -84,6 +94,7 @@ class Store:
                         products[name] = old.products[name]
                     else:
                         products[name] = stored_notes.read(db, self.product(name))
+                        self.facts.drop_tables(name)  # its product file may have been edited
             self._library = Library(
                 self.catalog,
                 self.config_references,

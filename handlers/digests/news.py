@@ -57,8 +57,8 @@ class NewsFinder:
     def __init__(self, store: Store, now: datetime) -> None:
         self._reported = Reported(store.database)
         # One snapshot, so that the notes hold every late entry of the log.
-        with store.database.reading():
-            self.library = store.library()
+        with store.snapshot() as library:
+            self.library = library
             self._late_entries = LateEntries(store.database).all()
         # A product that a cluster runs can have advisories and no notes.
         installed = {product for cluster in store.site.clusters() for product in cluster.products}

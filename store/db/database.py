@@ -78,7 +78,7 @@ class Database:
                 self.erase_deleted()
 
     def reading(self) -> AbstractContextManager[sqlite_utils.Database]:
-        """One consistent snapshot."""
+        """One consistent snapshot. Nothing within it may write, as it would not hold the lock."""
         return self._joined_or_begun("BEGIN")
 
     def writing(self) -> AbstractContextManager[sqlite_utils.Database]:
