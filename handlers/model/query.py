@@ -192,8 +192,9 @@ class NeighbourRelease(VersionQuery):
     """Which releases came just before and just after?"""
 
 
+@dataclass(frozen=True, kw_only=True)
 class SupportStatus(VersionQuery):
-    pass
+    future_day: datetime.date | None = None  # on which support is asked about, if not today
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -106,9 +106,14 @@ def periods_in(text: str) -> list[re.Match[str]]:
 
 def is_in_the_future(period: str, today: datetime.date) -> bool:
     """Such a date is a deadline or a downtime, for nothing was released in it."""
-    since, until = dates_in(period, today)
-    first_named = since or until
-    return first_named is not None and first_named > today
+    return future_day_in(period, today) is not None
+
+
+def future_day_in(text: str, today: datetime.date) -> datetime.date | None:
+    """The latest day still to come on which a period starts, or by which something is wanted."""
+    bounds = [dates_in(period[0], today) for period in periods_in(text)]
+    days = filter(None, (since or until for since, until in bounds))
+    return max((day for day in days if day > today), default=None)
 
 
 def without_dates(text: str) -> str:

@@ -1,6 +1,7 @@
 """How long a series is supported."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from handlers.model.answer import Answer, Block, Table, note, say
 from handlers.model.finding import State
@@ -35,16 +36,22 @@ def support_status(query: SupportStatus, context: Context) -> Answer:
         caveats = staleness(context, notes, even_files=True)
         return Answer("support", headline, (*table, rule, *caveats))
 
-    findings = tuple(target.finding(_state(notes, target, context)) for target in targets)
+    today = context.now.date()
+    day = max(query.future_day or today, today)
+    findings = tuple(target.finding(_state(notes, target, day)) for target in targets)
     if len(targets) > 1:
-        headline, comparison = _compared(notes, targets, context)
+        headline, comparison = _compared(notes, targets, day, today)
+        if day > today:
+            headline = f"In {day:%Y-%m}, {headline}"
         blocks = (comparison, *supported_now(notes, context), rule)
         return Answer("support", headline, blocks, findings=findings)
     (target,) = targets
     end = notes.releases.support_end(target.version.series)
     if end is None:
         return missing_version(context, notes, target, "support")
-    headline = f"Support for {target.name} {support_phrase(end, context.now.date())}"
+    headline = f"Support for {target.name} {support_phrase(end, today)}"
+    if today <= end < day:
+        headline += f", so before {day:%Y-%m}"
     return Answer("support", headline, (*supported_now(notes, context), rule), findings=findings)
 
 
@@ -70,23 +77,23 @@ def supported_now(notes: ProductNotes, context: Context) -> list[Block]:
 
 
 def _compared(
-    notes: ProductNotes, targets: Sequence[Target], context: Context
+    notes: ProductNotes, targets: Sequence[Target], day: date, today: date
 ) -> tuple[str, Table]:
     claims, rows = [], []
-    for target in sorted(targets, key=lambda target: _state(notes, target, context).rank):
-        claims.append(Claim(target, _CLAIMS[_state(notes, target, context)]))
+    for target in sorted(targets, key=lambda target: _state(notes, target, day).rank):
+        claims.append(Claim(target, _CLAIMS[_state(notes, target, day)]))
         support = "the notes lack this series"
         if end := notes.releases.support_end(target.version.series):
-            support = support_phrase(end, context.now.date())
+            support = support_phrase(end, today)
         rows.append((target, [support]))
     return joint_headline(claims), target_table(["Support"], rows)
 
 
-def _state(notes: ProductNotes, target: Target, context: Context) -> State:
+def _state(notes: ProductNotes, target: Target, day: date) -> State:
     end = notes.releases.support_end(target.version.series)
     if end is None:
         return State.UNKNOWN
-    if end < context.now.date():
+    if end < day:
         return State.UNSUPPORTED
     return State.SUPPORTED
 
