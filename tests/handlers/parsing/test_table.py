@@ -22,6 +22,17 @@ def test_every_example_of_the_manual_gets_its_query(table, capsys):
     assert (capsys.readouterr().out, figures["whole query"]) == ("", 1)
 
 
+def test_wordings_that_were_misread_stay_mended(table):
+    rows = table.read(FOLDER / "retold.tsv")
+    assert score(table, rows, shipped_weights())["whole query"] > 0.98
+
+
+def test_an_advisory_is_not_passed_over_for_the_daemons_beside_it(table):
+    question = "can slurmd 23.02.5 run with slurmctld 23.02.7, CVE-2023-49935"
+    readings = Parser(table.library, table.clusters, NOW.date()).readings(question)
+    assert any(isinstance(reading.query, q.AdvisoryStatus) for reading in readings)
+
+
 def test_the_shipped_weights_are_fitted_to_the_table(table):
     rows = [row for path in FOLDER.glob("*.tsv") if path != UNSEEN for row in table.read(path)]
     assert len(rows) > 1500
