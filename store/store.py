@@ -41,6 +41,7 @@ class Store:
         self.reload_catalog()
         self._library = Library(self.catalog, self.config_references, {}, {})
         self._advisory_generation = 0
+        self._has_given_a_library = False
         self._reloading = threading.Lock()
 
     def reload_catalog(self) -> None:
@@ -81,14 +82,16 @@ class Store:
         """
         with self._reloading, self.database.reading() as db:
             old = self._library
+            is_reload = self._has_given_a_library
+            self._has_given_a_library = True
             generations = {name: loaded.generation for name, loaded in self.products.all().items()}
             advisory_generation = self.advisories.generation()
             if generations == old.generations and advisory_generation == self._advisory_generation:
                 return old
-            if old.generations:
+            if is_reload:
                 self.reload_catalog()  # a product may have come with a new file of the site's own
             products = {}
-            with _long_lived(is_reload=bool(old.generations)):
+            with _long_lived(is_reload=is_reload):
                 for name, generation in generations.items():
                     if old.generations.get(name) == generation:
                         products[name] = old.products[name]

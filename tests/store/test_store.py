@@ -8,6 +8,7 @@ from handlers.digests.due import DuePosts
 from handlers.warm_up import warm_up
 from store.catalog import products_folder
 from store.search.query import SearchQuery
+from store.store import Store
 from tests.asking import NOW, load, news, said
 from tests.source_repo import synced_store
 
@@ -88,3 +89,15 @@ def test_an_edited_product_file_reaches_what_is_held_of_the_source(tmp_path):
     load(store, news(NEW))
 
     assert api_versions_with_a_plugin() == {"old"}
+
+
+def test_the_first_product_of_a_running_bot_comes_with_its_new_file(store):
+    assert not store.library()
+
+    folder = products_folder(store.database.path)
+    folder.mkdir()
+    (folder / "tool.toml").write_text('title = "Tool"\nlinear = true\n')
+    notes = "# Changelog\n\n## 1.1 (2024-01-02)\n\n- Fix a hang.\n"
+    load(Store(store.database.path), notes, "CHANGELOG.md", "tool")
+
+    assert store.library().products["tool"].product.linear
