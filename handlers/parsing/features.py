@@ -238,8 +238,9 @@ def word_of(token: Token) -> str:
 
 @lru_cache(maxsize=4096)
 def _shape_or_stem(word: str) -> str:
-    if shape := _ANY_SHAPE.fullmatch(word):
-        return list(_SHAPES)[(shape.lastindex or 0) - 1]
+    if match := _ANY_SHAPE.fullmatch(word):
+        matched = zip(_SHAPES, match.groups(), strict=True)  # each shape is one group
+        return next(shape for shape, text in matched if text is not None)
     return stem(plain(word)) or word
 
 

@@ -77,6 +77,7 @@ def _seen_by_users(plan: Plan, profiles: Profiles) -> Iterator[Concern]:
 
 def _worth_telling(plan: Plan, profiles: Profiles) -> Iterator[Concern]:
     """A new feature weighs little in a plan, so it counts if upstream's summary has it."""
+    # Looking a member up in its enum is slow, and thousands of concerns are compared with these.
     users_notice, added = Consequence.USERS_NOTICE, Kind.ADDED
     for concern in plan.concerns:
         if concern.consequence is not users_notice:
