@@ -30,6 +30,7 @@ from handlers.questions.fixes.unnamed import fixes_of_source
 from handlers.text.caveats import not_loaded
 from handlers.text.wording import listed
 from store.model.changes import Change, Kind
+from store.model.text import count
 from store.rules.faults import is_feature, is_of_release, may_fix
 from store.rules.notes import ProductNotes
 from store.search.query import Certainty, Results, SearchQuery
@@ -125,7 +126,12 @@ def _from_best(
         answer = _as_likely(answer)
 
     rest = [change for change in results.similar if change not in best]
-    title, worth_showing = _runners_up(results, rest, notes, targets)
+    lacked = _lacked_fixes(rest, notes, targets)
+    if lacked and one_has_it and len(targets) == 1:
+        # Whoever reads only the first line must not miss them.
+        others_lacked = count(len(lacked), "other fix", "other fixes")
+        answer = replace(answer, headline=f"{answer.headline}. It lacks {others_lacked} like this")
+    title, worth_showing = _runners_up(results, rest, lacked)
     if worth_showing:
         blocks.append(match_list(title, worth_showing, query, context, _RUNNERS_UP_SHOWN))
     if hidden := [change for change in rest if change not in worth_showing]:
@@ -145,15 +151,20 @@ def _how_to_state(query: FindChange, search: SearchQuery, results: Results) -> M
     return about_the_thing
 
 
-def _runners_up(
-    results: Results, rest: Sequence[Change], notes: ProductNotes, targets: Sequence[Target]
-) -> tuple[str, list[Change]]:
-    """Those that belong in the first message, and what to call them."""
-    lacked = [
+def _lacked_fixes(
+    changes: Sequence[Change], notes: ProductNotes, targets: Sequence[Target]
+) -> list[Change]:
+    return [
         change
-        for change in filter(may_fix, rest)
+        for change in filter(may_fix, changes)
         if any(state_of(notes, change, target) is State.LACKS for target in targets)
     ]
+
+
+def _runners_up(
+    results: Results, rest: Sequence[Change], lacked: list[Change]
+) -> tuple[str, list[Change]]:
+    """Those that belong in the first message, and what to call them."""
     if lacked:
         return "Other fixes like this", lacked
     if sequels := [change for change in results.changes if _follows_on(change, results.best[0])]:

@@ -247,3 +247,15 @@ def test_every_version_of_a_list_is_asked_about(sample_store, text):
         "23.11.0",
         "24.05.0",
     ]
+
+
+def test_a_headline_that_reassures_names_the_like_fixes_that_are_lacked(store):
+    releases = {
+        "24.11.1": ["Fix sbcast into a job_container/tmpfs directory failing after a reconfigure."],
+        "24.11.0": ["Update the manual."],
+        "24.05.0": ["Add support for sbcast into a job_container/tmpfs directory."],
+    }
+    load(store, news(releases))
+    answer = ask(store, "does 24.11.0 support sbcast into a job_container/tmpfs directory")
+    assert answer.headline.endswith("It lacks 1 other fix like this")
+    assert "failing after a reconfigure" in as_text(answer)
