@@ -10,12 +10,13 @@ from handlers.parsing.features import TOPIC_SHAPES, Features
 from handlers.parsing.filters import periods_in
 from handlers.parsing.marks import Marked, Tag, Token
 from handlers.parsing.parts import PARTS, parts_by_order
-from handlers.parsing.seeks import is_about_a_fix
+from handlers.parsing.seeks import is_about_a_fix, says_what_it_seeks
 from handlers.parsing.weights import Weights, feature_ids
 from store.model.changes import Kind
 from store.model.facts import FactKind
 from store.model.names import is_distinctive
 from store.search.language import SOFTWARE
+from store.search.logs import without_noise
 from store.search.words import stem, topic
 
 FILTERED_KINDS = ("contents", "between", "lost", "regressions", "plan", "follow")
@@ -141,7 +142,9 @@ class Classifier:
             of_parts = [place for place, role in roles.items() if role in PARTS]
             roles |= parts_by_order(self._features.words, of_parts)
         is_ours = has_clusters and self._models["ours"].best(self._question) == "yes"
-        seeks = self._models["seeks"].best(self._question) if kind == "change" else ""
+        seeks = ""
+        if kind == "change" and not says_what_it_seeks(without_noise(self.marked.topic)):
+            seeks = self._models["seeks"].best(self._question)
         return Labels(kind, roles, filter_words, is_ours, seeks, self._periods(kind))
 
     def _is_insisted_on(self, token: Token) -> bool:

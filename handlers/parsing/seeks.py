@@ -41,6 +41,7 @@ _ASKS_FOR = {
     ),
 }
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=\w)")
+_OUTRIGHT = frozenset([Kind.FIX, Kind.ADDED, Kind.REMOVED, Kind.CHANGED])
 # The label "fault" is little more than the classifier's default. Search presumes one anyway.
 _LABELLED = {
     "addition": (Kind.ADDED,),
@@ -53,9 +54,13 @@ _LABELLED = {
 def kinds_sought(topic: str, label: str = "") -> tuple[Kind, ...]:
     """The classifier's `label` counts where the words say nothing outright."""
     said = _kinds_said(topic)
-    if {Kind.FIX, Kind.ADDED, Kind.REMOVED, Kind.CHANGED}.isdisjoint(said):
+    if not says_what_it_seeks(topic):
         said += _LABELLED.get(label, ())
     return tuple(dict.fromkeys(said))
+
+
+def says_what_it_seeks(topic: str) -> bool:
+    return not _OUTRIGHT.isdisjoint(_kinds_said(topic))
 
 
 @lru_cache(maxsize=8)  # each step of parsing asks again

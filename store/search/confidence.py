@@ -174,10 +174,12 @@ def _is_another_component(ranking: Ranking) -> bool:
     """Whether a command heads the entry, as in "sacct - Fix", and only others are asked about."""
     best, terms = ranking.best_change, ranking.candidates.phrasing.terms
     product = ranking.candidates.attributes.notes[best.product].product
-    components = {component.lower() for component in product.components}
     text = best.text.lower()
     head, dash, _ = text.partition(" - ")
-    if not dash or head not in components:
+    if not dash:
+        return False
+    components = {component.lower() for component in product.components}
+    if head not in components:
         return False
     if any(stem(head) in phrase for term in terms for phrase in term.synonyms):
         return False

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
+from itertools import chain
 from zlib import crc32
 
 from store.model.printf import format_words
@@ -37,10 +38,12 @@ class MessageIndex:
     def best(self, pairs: Iterable[str], *, least: int, limit: int) -> list[int]:
         """The numbers of the formats with at least so many of the pairs. Rare pairs count more."""
         by_pair = [found for pair in sorted(pairs) if (found := self._formats_with(pair))]
-        counts: Counter[int] = Counter()
-        for found in by_pair:
-            counts.update(found)
+        if len(by_pair) < least:
+            return []
+        counts = Counter(chain.from_iterable(by_pair))
         scores = {number: 0.0 for number, count in counts.items() if count >= least}
+        if not scores:
+            return []
         for found in by_pair:
             rarity = math.log(len(self._items) / len(found))
             for number in scores.keys() & found:
