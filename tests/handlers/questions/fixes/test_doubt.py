@@ -69,8 +69,8 @@ def test_a_log_line_is_not_explained_by_an_entry_that_shares_only_its_setting(no
     ("text", "lines"),
     [
         ("slurmd: error: it fell over", 1),
-        ("Jun 11 03:12:48 ctl01 slurmctld[9021]: fatal: it fell over", 1),
-        ("what is this\n[2025-11-21T13:47:29.518] error: one\n[2025-11-21T13:47:30] error: two", 2),
+        ("Feb  3 21:40:05 head2 slurmctld[517]: fatal: it fell over", 1),
+        ("what is this\n[2024-04-09T06:15:11.204] error: one\n[2024-04-09T06:15:12] error: two", 2),
         ("slurmd: error: it fell over -- only with arrays", 0),
         ("slurmd: error: it fell over. Which release fixes it?", 0),
         ("slurmd: error: it fell over only when I restart it", 0),
