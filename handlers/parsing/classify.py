@@ -145,7 +145,7 @@ class Classifier:
         seeks = ""
         if kind == "change" and not says_what_it_seeks(without_noise(self.marked.topic)):
             seeks = self._models["seeks"].best(self._question)
-        return Labels(kind, roles, filter_words, is_ours, seeks, self._periods(kind))
+        return Labels(kind, roles, filter_words, is_ours, seeks, self.periods(kind))
 
     def _is_insisted_on(self, token: Token) -> bool:
         """A word that ends the message after "only" narrows it, whatever the model makes of it."""
@@ -153,7 +153,8 @@ class Classifier:
         is_last = token.end == len(ending) and ending.endswith(f"only {token.value.lower()}")
         return is_last and bool(topic(token.value))
 
-    def _periods(self, kind: str) -> tuple[str, ...]:
+    def periods(self, kind: str) -> tuple[str, ...]:
+        """The dates that narrow a question of this kind."""
         if kind not in DATED_KINDS:
             return ()
         return tuple(

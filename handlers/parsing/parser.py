@@ -150,7 +150,7 @@ class Parser:
         periods = periods_in(text)
         dates = []
         if periods and kind != "plan":  # when an upgrade takes place has no bearing on its plan
-            used = classifier.labels(kind, has_clusters=False).periods
+            used = classifier.periods(kind)
             dates = [
                 text[period.start() : period.end()]
                 for period in periods
