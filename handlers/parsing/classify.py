@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from handlers.model.source_topic import SourceTopic
@@ -23,7 +23,7 @@ FILTERED_KINDS = ("contents", "between", "lost", "regressions", "plan", "follow"
 DATED_KINDS = (*FILTERED_KINDS, "open_security", "latest")
 _NEVER = -math.inf
 # These are in the units of a model's scores.
-# follow-ups are a twentieth of the table, but a third of what is said after an answer.
+# Follow-ups are a twentieth of the table, but a third of what is said after an answer.
 _FOLLOW_UP_BONUS = 0.4
 _OTHER_PENALTY = 0.2  # wrongly saying "not understood" costs more than searching in vain
 # An id, or a name that the source knows, makes it likely that the question is about it.
@@ -167,9 +167,7 @@ class Classifier:
         """The words that were not taken for a filter, but might have been."""
         doubtful = []
         components = self.marked.products.likeliest.components
-        for place, token in enumerate(self.marked.tokens):
-            if token.tag is not Tag.WORD or not may_filter(token):
-                continue
+        for place, token in self._words_that_may_filter():
             ids = feature_ids(self._features.of_filter_word(place, kind))
             use, score = next(iter(self._models["filter"].scores(ids).items()))
             is_a_name = token.value in components or self._features.words[place] in TOPIC_SHAPES
@@ -192,13 +190,17 @@ class Classifier:
         """Components, and what would filter a list of changes. They are only named as unapplied."""
         components = self.marked.products.likeliest.components
         places = []
-        for place, token in enumerate(self.marked.tokens):
-            if token.tag is not Tag.WORD or not may_filter(token):
-                continue
+        for place, token in self._words_that_may_filter():
             use = self._best("filter", self._features.of_filter_word(place, "between"))
             if use != "none" or token.value.lower() in components:
                 places.append(place)
         return dict.fromkeys(places, True)
+
+    def _words_that_may_filter(self) -> Iterator[tuple[int, Token]]:
+        """With their places. Products' names are left out."""
+        for place, token in enumerate(self.marked.tokens):
+            if token.tag is Tag.WORD and may_filter(token):
+                yield place, token
 
     def has_a_topic(self) -> bool:
         names = [word for word in self._features.words if word in TOPIC_SHAPES]

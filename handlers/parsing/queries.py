@@ -111,8 +111,8 @@ class QueryBuilder:
             "filter": self._filter,
             "holes": self._holes,
             "future_day": lambda: future_day_in(topic, self._today),
-            "since": lambda: dates_in(self._dates(), self._today)[0],
-            "until": lambda: dates_in(self._dates(), self._today)[1],
+            "since": lambda: self._period()[0],
+            "until": lambda: self._period()[1],
             "hop": lambda: hop_in(topic),
             "item": lambda: None if self._filter() else item_in(topic),
         }
@@ -201,8 +201,11 @@ class QueryBuilder:
     def _holes(self) -> q.HoleFilter:
         tokens = [self._marked.tokens[place] for place in self._labels.filter_words]
         topics = [token.value for token in tokens if token.tag is Tag.WORD]
-        since, until = dates_in(self._dates(), self._today)
+        since, until = self._period()
         return replace(hole_filter_of(self._topic, self._today, topics), since=since, until=until)
+
+    def _period(self) -> tuple[datetime.date | None, datetime.date | None]:
+        return dates_in(self._dates(), self._today)
 
     def _dates(self) -> str:
         """The words of the question that say which period is wanted."""
