@@ -71,12 +71,15 @@ def _answer_question(context: Context) -> Answer:
         )
     if meant:
         return _did_you_mean(meant, question)
-    # Advisories can speak of a product that has no notes.
-    if context.library or (
-        advisory_ids_in(question.text) and context.library.mentions(question.text)
-    ):
+    if context.library or _names_an_advisory_and_product(context):
         return ask(context)
     return nothing_loaded(context)
+
+
+def _names_an_advisory_and_product(context: Context) -> bool:
+    """Advisories can speak of a product that has no notes."""
+    text = context.question.text
+    return bool(advisory_ids_in(text) and context.library.mentions(text))
 
 
 def _text_that_may_be_kept(text: str, command: Command) -> str:

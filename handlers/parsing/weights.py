@@ -58,7 +58,8 @@ class Weights:
 
 def feature_ids(features: Iterable[str]) -> Ints:
     """A number for each, which is odd for a phrase. Numbers load at once, and names would not."""
-    ids = {crc32(name.encode(errors="replace")) & ~1 | (" " in name) for name in features}
+    # The checksum's lowest bit is cleared, and then set if the name has a space.
+    ids = {(crc32(name.encode(errors="replace")) & ~1) | (" " in name) for name in features}
     return np.array(sorted(ids), np.uint32)
 
 
