@@ -7,32 +7,24 @@ from handlers.access import private_context
 from handlers.attached_logs import with_attachments
 from handlers.attached_settings import with_check
 from handlers.model import query as q
-from handlers.model.answer import Answer, Block, Code, StaleNote, Strong, Subject, note, say
+from handlers.model.answer import Answer, Code, StaleNote, Strong, Subject, note, say
 from handlers.model.finding import worst_of_each
 from handlers.model.question import Context
 from handlers.opened_items import with_earlier_move, with_earlier_subject
-from handlers.parsing.hole_filters import hole_filter_of
 from handlers.parsing.parser import Parser, Reading
 from handlers.parsing.understand import understand
+from handlers.passed_over import on_attachments, on_repeating, on_severity, on_words_passed_over
 from handlers.questions.dispatch import answer_query
 from handlers.questions.fixes.related import with_related_entries
-from handlers.text.attachments import file_names, unused
 from handlers.text.caveats import staleness
 from handlers.text.phrasing import suggestion_for
-from handlers.text.wording import listed
 from handlers.unused_names import unused_names
 from store.model.documents import Upload
 from store.rules.configuration.secrets import holds_secret
 from store.search.words import topic
 
 _LONGEST_ECHO = 80
-_LISTS_OF_CHANGES = q.ReleaseContents | q.ChangesBetween | q.LostChanges | q.UpgradePlan
-_MAY_BE_NARROWED = _LISTS_OF_CHANGES | q.KnownRegressions | q.OpenVulnerabilities
-_READ_SETTINGS = q.UpgradePlan | q.Runbook | q.Announcement | q.CheckConfiguration
 _DESCRIPTION_WORDS = 6
-_ONLY_A_REPEAT = say(
-    "I found nothing to change, so this only repeats my last answer. For more, ask in full."
-)
 _PASSWORD_WARNING = say(
     Strong("That seemed to hold a password."),
     " I did not keep it; delete your message if others can see it.",
@@ -72,7 +64,7 @@ def _answer(readings: Sequence[Reading], context: Context, logs: Sequence[Upload
     if not answer.matches and (search := _description_as_search(queries, context)):
         answer = with_related_entries(answer, search, context)
     answer = with_earlier_subject(replace(answer, queries=queries), context)
-    remarks = [*_on_attachments(queries, context, logs), *_on_severity(queries, context)]
+    remarks = [*on_attachments(queries, context, logs), *on_severity(queries, context)]
     if (name := readings[0].unknown_cluster) and context.clusters:
         doubt = f'If "{name}" is a cluster, I do not know it, so this says nothing of it.'
         remarks.append(note(doubt))
@@ -82,9 +74,9 @@ def _answer(readings: Sequence[Reading], context: Context, logs: Sequence[Upload
         answer = replace(answer, suggestions=(), repeatable=False, subject=Subject(None))
     new_remarks = [remark for remark in remarks if remark not in answer.blocks]
     blocks = (
-        *_on_repeating(readings, context),
+        *on_repeating(readings, context),
         *unused_names(answer, context),
-        *_on_words_passed_over(readings, answer),
+        *on_words_passed_over(readings, answer),
         *answer.blocks,
         *new_remarks,
     )
@@ -146,62 +138,6 @@ def _joined(answers: Sequence[Answer]) -> Answer:
         about_site=first.about_site or second.about_site,
         findings=first.findings + second.findings,
     )
-
-
-def _on_repeating(readings: Sequence[Reading], context: Context) -> list[Block]:
-    """The last answer, given again, would pass for an answer to the new words."""
-    earlier, reading = context.question.subject, readings[0]
-    is_unchanged = earlier is not None and reading.query == earlier.query
-    if reading.kind == "follow" and is_unchanged and not context.question.uploads:
-        return [_ONLY_A_REPEAT]
-    return []
-
-
-def _on_words_passed_over(readings: Sequence[Reading], answer: Answer) -> list[Block]:
-    """A whole list must not pass for the narrow one that was asked for."""
-    words = []
-    for reading in readings:
-        if isinstance(reading.query, _MAY_BE_NARROWED):
-            unused_words = [word for word in reading.passed_over if not _uses(reading.query, word)]
-            words += [f'"{word}"' for word in unused_words]
-    if not words or answer.confidence == "none":
-        return []
-    how = 'If you meant me to, end the question with "only" and that.'
-    return [note(f"I did not narrow this by {listed(words, 'or')}. {how}")]
-
-
-def _uses(query: q.Query, word: str) -> bool:
-    """A plan takes up settings, and the daemons that must start, whatever the classifier says."""
-    if not isinstance(query, q.UpgradePlan):
-        return False
-    key = word.partition("=")[0].lower()
-    return any(key in used.lower() for used in (*query.settings, *query.filter.only))
-
-
-def _on_severity(queries: Sequence[q.Query], context: Context) -> list[Block]:
-    """A list of security fixes is a list of changes, and those have no ratings."""
-    filters = [query.filter for query in queries if isinstance(query, _LISTS_OF_CHANGES)]
-    if not any(q.ChangeType.SECURITY in wanted.types for wanted in filters):
-        return []
-    if not hole_filter_of(context.question.text, context.now.date()).severities:
-        return []
-    question = Code("which critical CVEs are open on VERSION")
-    return [say("I did not filter this list by severity. For that, ask ", question, ".")]
-
-
-def _on_attachments(
-    queries: Sequence[q.Query], context: Context, logs: Sequence[Upload]
-) -> list[Block]:
-    """No file is passed over without a word."""
-    remarks: list[Block] = []
-    passed_over = list(context.question.uploads)
-    if logs and any(getattr(query, "topic", "") for query in queries):
-        lines = f"the lines of {file_names(logs)} that tell of trouble"
-        remarks.append(note(f"I read {lines} as part of your question."))
-        passed_over = [upload for upload in passed_over if upload not in logs]
-    if passed_over and not any(isinstance(query, _READ_SETTINGS) for query in queries):
-        remarks.append(unused(passed_over))
-    return remarks
 
 
 def _with_freshness(answer: Answer, context: Context) -> Answer:

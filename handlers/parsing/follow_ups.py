@@ -23,7 +23,7 @@ _NEED_A_VERSION = (
 HAVE_A_FILTER = (
     q.ReleaseContents | q.ChangesBetween | q.LostChanges | q.KnownRegressions | q.UpgradePlan
 )
-_JUDGE_SETTINGS = q.StagedMove | q.CheckConfiguration
+JUDGE_SETTINGS = q.StagedMove | q.CheckConfiguration
 # A follow-up may repeat these without starting a new subject: "was that fix reverted?".
 _NO_NEW_TOPIC = frozenset(
     ["crash", "default", "does", "exist", "mean", "option", "reverted", "safe", "there"]
@@ -141,7 +141,7 @@ def _with_new_ends(last: Move, edit: FollowUp) -> Move:
             end = version
     moved = replace(last, start=start, end=end)
     is_other_cluster = start is not None and start.cluster and start != last.start
-    if is_other_cluster and isinstance(moved, _JUDGE_SETTINGS):
+    if is_other_cluster and isinstance(moved, JUDGE_SETTINGS):
         return replace(moved, settings=(), attached="")
     return moved
 
@@ -198,7 +198,7 @@ def with_ends_of(last: Query, query: Move) -> Move:
     """With a start of its own, it is a new move."""
     if query.start:
         return query
-    if isinstance(last, _JUDGE_SETTINGS) and isinstance(query, _JUDGE_SETTINGS):
+    if isinstance(last, JUDGE_SETTINGS) and isinstance(query, JUDGE_SETTINGS):
         query = replace(query, settings=query.settings or last.settings, attached=last.attached)
     if isinstance(last, MoveQuery):
         return replace(query, start=last.start, end=query.end or last.end)
