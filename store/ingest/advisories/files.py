@@ -26,9 +26,10 @@ class AdvisoryFiles:
 
     def __init__(self, store: Store, product: Product | None = None) -> None:
         self._store = store
-        self._subjects = Subjects(store.catalog)
         if product:
             self._subjects = Subjects([product])
+        else:
+            self._subjects = Subjects(store.catalog)
         self._copies: list[AdvisoryCopy] = []
         self._files_by_folder: Counter[str] = Counter()
         self.tally = AdvisoryTally()
