@@ -1,4 +1,4 @@
-"""What the source says at each release. Every look-up reads only the few rows that it needs."""
+"""What the source says at each release. Rows are read only when a look-up needs them."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
@@ -26,10 +26,10 @@ from store.search.words import FILLER
 _REMEMBERED_NAMES = 1024
 
 
-class _Tables:
+class _Cache:
     """What is held in memory of one reading of a product's source.
 
-    Each is loaded when it is first needed.
+    Each part is loaded when it is first needed.
     """
 
     def __init__(self, rows: FactRows, product: Product, reading: Reading | None) -> None:
@@ -59,10 +59,6 @@ class _Tables:
     def message_index(self) -> MessageIndex:
         return self._rows.message_index(self._product.name)
 
-    def _by_short_name(self, *kinds: str) -> dict[str, list[Fact]]:
-        facts = [fact for kind in kinds for fact in self._rows.of_kind(self._product.name, kind)]
-        return names.by_short_name(newest_first(facts))
-
     @cached_property
     def history(self) -> SourceHistory:
         name = self._product.name
@@ -83,6 +79,10 @@ class _Tables:
         symbols = self._rows.bare(name, FactKind.SYMBOL, details_like="%")
         return DifferenceHistory(self.releases, manual, symbols)
 
+    def _by_short_name(self, *kinds: str) -> dict[str, list[Fact]]:
+        facts = [fact for kind in kinds for fact in self._rows.of_kind(self._product.name, kind)]
+        return names.by_short_name(newest_first(facts))
+
 
 def _facts_named(rows: FactRows, product: str, name: str) -> Sequence[Fact]:
     return newest_first(rows.named(product, name))
@@ -92,29 +92,29 @@ class Facts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.rows = FactRows(database)
-        self._tables: dict[str, _Tables] = {}
+        self._caches: dict[str, _Cache] = {}
 
     def releases(self, product: Product) -> tuple[Version, ...]:
         """The releases whose source was read, in version order."""
-        return self._tables_of(product).releases
+        return self._cache_of(product).releases
 
     def names_in(self, product: Product, text: str) -> tuple[Name, ...]:
         """The names that a question is about, best first."""
-        tables = self._tables_of(product)
-        if tables.reading is None:
+        cache = self._cache_of(product)
+        if cache.reading is None:
             return ()
-        return names.names_in(text, tables.known)
+        return names.names_in(text, cache.known)
 
     def message_in(self, product: Product, text: str) -> Message | None:
         """What printed a line that the text quotes."""
         with self._database.reading():
-            numbers = messages.likely_formats(text, self._tables_of(product).message_index)
+            numbers = messages.likely_formats(text, self._cache_of(product).message_index)
             return messages.best_message(text, self.rows.formats(product.name, numbers))
 
     def histories(self, product: Product, name: Name) -> list[NameHistory]:
         """One for each scope that the name may stand for."""
-        tables = self._tables_of(product)
-        return histories_of(name, tables.named(name.name.lower()), tables.releases)
+        cache = self._cache_of(product)
+        return histories_of(name, cache.named(name.name.lower()), cache.releases)
 
     def printers(self, product: Product, message: Message) -> MessageHistory:
         """The places that print a message, and in which releases."""
@@ -124,19 +124,19 @@ class Facts:
 
     def difference_history(self, product: Product) -> DifferenceHistory:
         """What a runbook's appendix needs."""
-        return self._tables_of(product).differences
+        return self._cache_of(product).differences
 
     def source_history(self, product: Product) -> SourceHistory:
         """What upgrade plans need."""
-        return self._tables_of(product).history
+        return self._cache_of(product).history
 
-    def drop_tables(self, product: str) -> None:
-        """They are made again when they are next needed."""
-        self._tables.pop(product, None)
+    def clear_cache(self, product: str) -> None:
+        """The facts stay in the database, and are loaded again when they are next needed."""
+        self._caches.pop(product, None)
 
-    def _tables_of(self, product: Product) -> _Tables:
+    def _cache_of(self, product: Product) -> _Cache:
         reading = self.rows.reading(product.name)
-        tables = self._tables.get(product.name)
-        if tables is None or tables.reading != reading:
-            tables = self._tables[product.name] = _Tables(self.rows, product, reading)
-        return tables
+        cache = self._caches.get(product.name)
+        if cache is None or cache.reading != reading:
+            cache = self._caches[product.name] = _Cache(self.rows, product, reading)
+        return cache

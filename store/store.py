@@ -97,7 +97,7 @@ class Store:
                         products[name] = old.products[name]
                     else:
                         products[name] = stored_notes.read(db, self.product(name))
-                        self.facts.drop_tables(name)  # its product file may have been edited
+                        self.facts.clear_cache(name)  # its product file may have been edited
             self._library = Library(
                 self.catalog,
                 self.config_references,
