@@ -115,8 +115,10 @@ class FactRows:
     def message_index(self, product: str) -> MessageIndex:
         query = "SELECT pairs FROM message_indexes WHERE product = ?"
         with self._database.reading() as db:
-            (stored,) = db.execute(query, [product]).fetchone() or [b""]
-        return MessageIndex(stored)
+            row = next(db.query(query, [product]), None)
+        if row is None:
+            return MessageIndex(b"")
+        return MessageIndex(row["pairs"])
 
     def formats(self, product: str, numbers: Sequence[int]) -> list[tuple[str, str]]:
         """The kind and text of the messages that the index knows by these numbers."""
