@@ -112,9 +112,9 @@ def publish(
     return Published(notes, corrections)
 
 
-def drop_documents(store: Store, documents: Sequence[DocumentInfo]) -> None:
-    for name in dict.fromkeys(info.product for info in documents):
-        origins = [info.origin for info in documents if info.product == name]
+def drop_documents(store: Store, unwanted: Sequence[DocumentInfo]) -> None:
+    for name in dict.fromkeys(info.product for info in unwanted):
+        origins = [info.origin for info in unwanted if info.product == name]
         publish(store, store.product(name), dropped=origins)
 
 
