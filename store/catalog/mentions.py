@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from store.model.product import Product
 
-# With the letters before any digit, which libmunge and libmunge2 share.
+# `letters` is the part of a word before any digit, which libmunge and libmunge2 share.
 _WORD = re.compile(r"(?=[^\W_])(?P<letters>[^\W\d_]*)[^\W_]*")
 _SEPARATORS = (" ", "-")
 _JOINED_BEFORE = ("/", ".", "=", "-", "_")

@@ -86,7 +86,7 @@ class Config(CatalogTable, frozen=True, kw_only=True):
     keys: dict[str, str] = {}
     main_keys: tuple[str, ...] = ()  # only the main file has these, whatever its copy is called
     flag_keys: re.Pattern[str] | None = None  # lower-case keys whose values are plugins or flags
-    plugin_keys: re.Pattern[str] | None = None  # those that choose plugins, with the family
+    plugin_keys: re.Pattern[str] | None = None  # keys that choose plugins; group 1 is the family
     families: dict[str, str] = {}  # where that group is not the family; empty for none
     nicknames: tuple[str, ...] = ()  # plugins that the notes name without their family
     # Commands that print every key whether it is set or not, and how to know their output.
@@ -107,7 +107,8 @@ class Config(CatalogTable, frozen=True, kw_only=True):
     strict_lists: dict[str, Effect] = {}
     same_lists: dict[str, str] = {}  # keys that take the words of another
     numeric_lists: tuple[str, ...] = ()  # those of them that also take any number
-    wildcards_pass_if: str | None = None  # an Include with a * is then skipped
+    # A condition, under which an Include with a * is skipped.
+    wildcards_pass_if: str | None = None
     include_placeholder: str = ""  # stands for any text in the path of an Include
     forms: tuple[ValueForm, ...] = ()
     rules: tuple[Rule, ...] = ()

@@ -22,7 +22,7 @@ def literal_words(text: str) -> list[str]:
 
 
 def format_words(format: str) -> list[FormatWord]:
-    """Those of them that stand by themselves: "node%u" prints another word each time.
+    """A format's literal words that stand alone: "node%u" prints another word each time.
 
     Stored indexes depend on this.
     """

@@ -40,7 +40,8 @@ class Upstream(CatalogTable, frozen=True, kw_only=True):
     history: bool = False  # whether to link entries to commits
     ancestry_since: datetime.date | None = None  # older commits were imported without their merges
     link_by: tuple[LinkMethod, ...] = (LinkMethod.ENTRY,)  # tried in this order
-    pull_requests: re.Pattern[str] = PULL_REQUEST  # how the notes cite one, with the number
+    # How the notes cite a pull request. The first group is its number.
+    pull_requests: re.Pattern[str] = PULL_REQUEST
     # Whether a backport often has no trace of the commit that it came from.
     reworks_backports: bool = False
     release_files: tuple[str, ...] = ()  # top-level files and folders that making a release changes

@@ -40,7 +40,7 @@ class Releases:
         self._all.sort(key=lambda release: (release.version.key, release.date or datetime.date.min))
         self._by_series: dict[Series, list[Release]] = defaultdict(list)
         self._by_number: dict[Version, list[Release]] = defaultdict(list)
-        # All of them under None.
+        # By series. The key None has those of every series.
         self._finals: dict[Series | None, list[Release]] = defaultdict(list)
         self._dated: dict[Series, list[Release]] = defaultdict(list)
         for release in self._all:

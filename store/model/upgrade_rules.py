@@ -34,7 +34,7 @@ class Topics(CatalogTable, frozen=True, kw_only=True):
 
     users: frozenset[str] = frozenset()  # the commands that ordinary users type
     operators: frozenset[str] = frozenset()  # what only administrators do with those
-    # packages, units, the database, plugins of the site's own
+    # Packages, units, the database, and plugins of the site's own.
     installation: frozenset[str] = frozenset()
     scripts: frozenset[str] = frozenset()  # what programs read
 
@@ -44,7 +44,7 @@ class Upgrade(CatalogTable, frozen=True, kw_only=True):
     support_months: int | None = None  # counted from a series' first release
     support_ends: dict[str, datetime.date] = {}  # by series, where upstream departed from that
     downgrades: bool = True  # if not, they are allowed only within a series
-    # That may run at different versions, in the order of upgrading them.
+    # The components that may run at different versions, in the order of upgrading them.
     parts: tuple[str, ...] = ()
     main_part: str = ""  # the one that a version stands for, if no part is named with it
     guide: str | None = None
