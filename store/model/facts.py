@@ -137,6 +137,11 @@ class Lifetime:
         """Whether the oldest release read has it, so that its real start is unknown."""
         return bool(self.present & 1)
 
+    @property
+    def came_or_went(self) -> bool:
+        """Whether it began or ended within the releases that were read."""
+        return self.removed_in is not None or not self.predates_reading
+
     def has(self, version: Version) -> bool | None:
         """Whether a release has it, or None if the releases that were read cannot tell."""
         position = position_of(version, self.releases)

@@ -119,7 +119,7 @@ def _about_message(question: SourceQuestion, message: Message, from_notes: Answe
         return replace(guess, confidence="possible")
 
     # A line that every release prints cannot tell when anything began or ended.
-    is_dated = history.lifetime.removed_in or not history.lifetime.predates_reading
+    is_dated = history.lifetime.came_or_went
     is_unanswered = topic.asks_for_release or not from_notes.subject
     could_line_answer = is_dated and is_unanswered and not topic.asks_for_fix
     if from_notes.confidence == "none" or (could_line_answer and from_notes.confidence != "sure"):

@@ -321,7 +321,7 @@ class _Question:
     def _came_or_went(self, name: Name) -> bool:
         namesakes = self._of_kinds(name.name, name.kind)
         lifetime = lifetime_of(fact for fact in namesakes if name.scope in ("", fact.scope))
-        return bool(lifetime and (lifetime.removed_in or not lifetime.predates_reading))
+        return bool(lifetime) and lifetime.came_or_went
 
     def _places_meant(self) -> list[Name]:
         """A command, file or package is the subject if it stands alone, or if it came or went."""
@@ -330,11 +330,7 @@ class _Question:
         is_alone = all(map(self._says_nothing, others))
         found = list(places.values())
         if not is_alone or len(found) > 1:
-            found = [
-                place
-                for place in found
-                if place.lifetime.removed_in or not place.lifetime.predates_reading
-            ]
+            found = [place for place in found if place.lifetime.came_or_went]
         return [Name(place.kind, place.name) for place in found]
 
     def _says_nothing(self, token: Token) -> bool:
