@@ -233,6 +233,13 @@ def is_present(present: int, position: int) -> bool:
     return bool(present >> position & 1)
 
 
+def present_in_any(bit_sets: Iterable[int]) -> int:
+    union = 0
+    for present in bit_sets:
+        union |= present
+    return union
+
+
 def settled_position(present: int, start: int, end: int) -> int:
     """The position after `start` from which on every release is like the one at `end`."""
     at_end = is_present(present, end)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from store.model.config_names import KnownName, NameKind, NameTable, merged
 from store.model.config_rules import Config, Effect
-from store.model.facts import DOCUMENTED_ONLY, Fact, FactKind, is_present
+from store.model.facts import DOCUMENTED_ONLY, Fact, FactKind, is_present, present_in_any
 
 
 class ParserFact(StrEnum):
@@ -45,7 +45,8 @@ def derive_names(facts: Sequence[Fact], config: Config) -> NameTable:
     ]
     table = NameTable(facts[0].lifetime.releases, merged(names))
     # A release without keys is one whose parser the readers did not find. It cannot be judged.
-    with_keys = _present_in(table.within(NameKind.KEY, config.files[0]))
+    keys = table.within(NameKind.KEY, config.files[0])
+    with_keys = present_in_any(key.present for key in keys)
     judged = []
     for position, release in enumerate(table.releases):
         if is_present(with_keys, position) and release.is_plain:
@@ -59,13 +60,6 @@ def _known(kind: NameKind, fact: Fact, detail: str = "", present: int = -1) -> K
 
 def _copied(kind: NameKind, facts: Iterable[Fact]) -> Iterator[KnownName]:
     return (_known(kind, fact) for fact in facts)
-
-
-def _present_in(names: Iterable[KnownName]) -> int:
-    present = 0
-    for known in names:
-        present |= known.present
-    return present
 
 
 def _words(by_kind: _FactsByKind, config: Config) -> Iterator[KnownName]:

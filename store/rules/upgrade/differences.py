@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from store.model.facts import BareFact, Name, is_present, settled_position
+from store.model.facts import BareFact, Name, is_present, present_in_any, settled_position
 from store.model.versions import Version
 from store.rules.facts.paragraphs import default_sentences, default_values
 
@@ -74,7 +74,7 @@ class DifferenceHistory:
             before = [present for present in declarations if is_present(present, start)]
             after = [present for present in declarations if is_present(present, end)]
             if before and not after:
-                since = settled_position(_union(declarations), start, end)
+                since = settled_position(present_in_any(declarations), start, end)
                 removed += [(since, symbol.scope, symbol.name) for symbol in symbols]
             elif len(before) == len(after) == 1 and before != after:
                 since = settled_position(after[0], start, end)
@@ -95,7 +95,7 @@ class DifferenceHistory:
         (old,), (new,) = before, after
         if old.values and new.values and old.values[0] not in new.values:
             alike = [paragraph.present for paragraph in item if new.values[0] in paragraph.values]
-            since = self._releases[settled_position(_union(alike), start, end)]
+            since = self._releases[settled_position(present_in_any(alike), start, end)]
             yield NewDefault(new.name, since, old.sentences, new.sentences)
 
 
@@ -128,10 +128,3 @@ def _with_several_defaults(wordings: Sequence[BareFact]) -> list[_Paragraph]:
         sentences = " ".join(default_sentences(wording.detail))
         paragraphs.append(_Paragraph(name, wording.present, values, sentences))
     return paragraphs
-
-
-def _union(lifetimes: Iterable[int]) -> int:
-    union = 0
-    for present in lifetimes:
-        union |= present
-    return union
