@@ -62,6 +62,11 @@ class _Fit:
     def is_whole(self) -> bool:
         return self.has_beginning and self.has_ending
 
+    @property
+    def is_short(self) -> bool:
+        """Whether it has too few words to convince unless it looks pasted."""
+        return self.words < _ENOUGH[True, False].words
+
 
 class _Run(NamedTuple):
     letters: int
@@ -165,15 +170,13 @@ def _is_convincing(fit: _Fit, text: str) -> bool:
         letters = max(letters, _exact_length(fit.format, text))
     if fit.words < enough.words or letters < enough.letters:
         return False
-    is_short = fit.words < _ENOUGH[True, False].words
-    return not is_short or not _goes_on_as_prose(fit, text)
+    return not fit.is_short or not _goes_on_as_prose(fit, text)
 
 
 def _follows_an_opening(fit: _Fit, before: str) -> bool:
     """Whether only its first value stands between them. A few words could end any long line."""
     *earlier, value = _OPENING.split(before)
-    is_short = fit.words < _ENOUGH[True, False].words
-    return bool(earlier) and not (is_short and len(value.split()) > _WORDS_IN_A_SHORT_VALUE)
+    return bool(earlier) and not (fit.is_short and len(value.split()) > _WORDS_IN_A_SHORT_VALUE)
 
 
 def _goes_on_as_prose(fit: _Fit, text: str) -> bool:
