@@ -55,14 +55,8 @@ def with_kinds(files: Sequence[ConfigFile], config: Config) -> list[ConfigFile]:
         if not file.kind and file.name in (*config.files, *config.listings):
             file = replace(file, kind=file.name)
         named.append(file)
-    return [replace(file, kind=_root_of(file, named, config).kind or file.kind) for file in named]
-
-
-def _root_of(file: ConfigFile, files: Sequence[ConfigFile], config: Config) -> ConfigFile:
-    includes = Includes(files, config)
-    for _ in files:  # includes may run in a circle
-        file = includes.includer_of(file) or file
-    return file
+    includes = Includes(named, config)
+    return [replace(file, kind=includes.root_of(file).kind or file.kind) for file in named]
 
 
 def _is_whole(

@@ -37,6 +37,15 @@ class Includes:
                 return file
         return None
 
+    def root_of(self, file: ConfigFile) -> ConfigFile:
+        """The file at the top of the chain that includes it."""
+        for _ in self._files:  # includes may run in a circle
+            includer = self.includer_of(file)
+            if includer is None:
+                break
+            file = includer
+        return file
+
     def _fills(self, file: ConfigFile, include: str) -> bool:
         if not file.is_part:
             return False
