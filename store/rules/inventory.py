@@ -77,11 +77,12 @@ def inventory_of(
         elif not package.is_installed:
             not_installed.append(package)
         elif version := _upstream_version(package, notes_for(product.name)):
-            details = (version, _build(package), package.system or "")
-            found[product.name, *details] = Found(product, *details)
+            build, listing = _build(package), package.system or ""
+            found[product.name, version, build, listing] = Found(product, version, build, listing)
         else:
             unclear[package] = product
-    lookalikes = _lookalikes(others, catalog, {one.product.name for one in found.values()})
+    recorded = {installed.product.name for installed in found.values()}
+    lookalikes = _lookalikes(others, catalog, recorded)
     whole = frozenset(system for system in PackageSystem if _is_whole(system, packages))
     return Inventory(
         list(found.values()),
