@@ -203,13 +203,16 @@ def _identity(found: SettingEffect) -> tuple[object, ...]:
 
 @remembered
 def _check(
-    _: ProductNotes,
+    _notes: ProductNotes,
     reference: Reference,
     files: tuple[tuple[str, ConfigFile], ...],
     start: Version,
     end: Version,
 ) -> Check | None:
-    """Each file comes with its label, since the result shows it and equality ignores it."""
+    """The notes only decide how long the result is remembered.
+
+    Each file comes with its label, since the result shows it and equality ignores it.
+    """
     if not files:
         return None
     return check_settings([file for _label, file in files], reference, end, start)
