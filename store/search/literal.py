@@ -62,22 +62,22 @@ def all_saying(notes: ProductNotes, words: Sequence[str]) -> list[Change]:
     wanted = terms(" ".join(words))
     if not wanted:
         return []
+    word_stems = [min(forms, key=len) for forms in map(terms, words) if forms]
+    longest_stem = max(word_stems, key=len)  # likely to be the rarest
     # The start of each word rules most changes out before the slower stemming.
-    shortest = [min(forms, key=len) for forms in map(terms, words) if forms]
-    rarest = max(shortest, key=len)
-    others = [stem[:3] for stem in shortest]
-    starts = {term[:3] for term in wanted}
+    word_starts = [stem[:3] for stem in word_stems]
+    term_starts = {term[:3] for term in wanted}
 
     @cache
     def wanted_in(word: str) -> set[str]:
-        if any(start in word.lower() for start in starts):
+        if any(start in word.lower() for start in term_starts):
             return wanted & terms(word)
         return set()
 
     found = []
-    for change in all_texts(notes).matching(_any_spelling_of(rarest)):
+    for change in all_texts(notes).matching(_any_spelling_of(longest_stem)):
         text = _text_of(change)
-        if not all(map(text.lower().__contains__, others)):
+        if not all(map(text.lower().__contains__, word_starts)):
             continue
         if wanted == set[str]().union(*map(wanted_in, text.split())):
             found.append(change)
