@@ -5,15 +5,14 @@ from handlers.model.answer import Answer
 from handlers.model.query import LATEST, Announcement, VersionRef
 from handlers.model.question import Context
 from handlers.questions.dispatch import answer_query
-from handlers.text.cluster_names import no_such_cluster
-from store.model.clusters import Cluster
+from handlers.text.cluster_names import named_cluster
 from store.model.errors import RelbotError
 
 
 def announce(words: str, context: Context) -> Answer:
     match = ANNOUNCE_WORDS.fullmatch(words)
     assert match
-    cluster = _cluster(match["name"].lower(), context)
+    cluster = named_cluster(match["name"].lower(), context)
     products = map(context.store.product, cluster.products)
     # The users' own product is the one whose commands they type.
     product = max(products, key=lambda product: bool(product.upgrade.topics.users))
@@ -24,10 +23,3 @@ def announce(words: str, context: Context) -> Answer:
         end = VersionRef(label)
     query = Announcement(product=product.name, start=VersionRef(cluster=cluster.name), end=end)
     return answer_query(query, context)
-
-
-def _cluster(name: str, context: Context) -> Cluster:
-    cluster = context.cluster(name)
-    if cluster and cluster.installations:
-        return cluster
-    raise RelbotError(no_such_cluster(name, context))
