@@ -1,10 +1,10 @@
 """Remembering which files a conversation has just been sent, so that it gets none twice."""
 
-import hashlib
 import time
 from typing import NamedTuple
 
 from bot.slack.destination import Destination
+from store.model.documents import fingerprint
 
 # After this long the first copy has scrolled away, and whoever asks again wants another.
 REMEMBERED_SECONDS = 60 * 60
@@ -13,12 +13,12 @@ REMEMBERED_SECONDS = 60 * 60
 class SentFile(NamedTuple):
     conversation: str
     name: str
-    digest: bytes
+    fingerprint: str
 
     @staticmethod
     def of(to: Destination, name: str, data: bytes) -> "SentFile":
         conversation = f"{to.channel}/{to.reply_thread}"
-        return SentFile(conversation, name, hashlib.sha256(data).digest())
+        return SentFile(conversation, name, fingerprint(data))
 
 
 class RecentUploads:
