@@ -140,26 +140,7 @@ def watch_draft(store: Store, user: str, now: datetime) -> Draft | None:
         return None
 
     watches = [Watch(words, finder.library.catalog) for words in watched_words]
-    sent_before = stored.hits(user)
-    hits: list[str] = []
-    found: dict[str, list[Line]] = defaultdict(list)
-    for unreported in news:
-        for change, text, line in _new_entries(unreported, sent_before):
-            entry_terms = _terms(change)
-            matching = [watch for watch in watches if watch.matches(change.product, entry_terms)]
-            if matching:
-                found[f"“{matching[0].words}”"].append(line)
-                hits.append(wording(text))
-        for hole in unreported.advisories:
-            names = [wording(name) for name in (hole.key, *hole.aliases)]
-            fixes = [wording(entry.text) for fix in hole.fixes for entry in fix.entries]
-            if not {*sent_before, *hits}.isdisjoint([*names, *fixes]):
-                continue
-            hole_terms = _terms_of_hole(hole)
-            matching = [watch for watch in watches if watch.matches(hole.product, hole_terms)]
-            if matching:
-                found[f"“{matching[0].words}”"].append(lines.advisory_line(unreported.notes, hole))
-                hits += names
+    found, hits = _search(news, watches, stored.hits(user))
     records = [
         told.advisory_record(record)
         for unreported in news
@@ -173,6 +154,36 @@ def watch_draft(store: Store, user: str, now: datetime) -> Draft | None:
         watch_hits=tuple(hits),
     )
     return Draft(_report(found), receipt)
+
+
+def _search(
+    news: Sequence[Unreported], watches: Sequence[Watch], sent_before: set[str]
+) -> tuple[dict[str, list[Line]], list[str]]:
+    """The lines that each watch has found, and the wordings to remember as sent."""
+    found: dict[str, list[Line]] = defaultdict(list)
+    hits: list[str] = []
+    for unreported in news:
+        for change, text, line in _new_entries(unreported, sent_before):
+            if title := _matching_title(watches, change.product, _terms(change)):
+                found[title].append(line)
+                hits.append(wording(text))
+        for hole in unreported.advisories:
+            names = [wording(name) for name in (hole.key, *hole.aliases)]
+            fixes = [wording(entry.text) for fix in hole.fixes for entry in fix.entries]
+            if any(text in sent_before or text in hits for text in (*names, *fixes)):
+                continue
+            if title := _matching_title(watches, hole.product, _terms_of_hole(hole)):
+                found[title].append(lines.advisory_line(unreported.notes, hole))
+                hits += names
+    return found, hits
+
+
+def _matching_title(watches: Sequence[Watch], product: str, entry_terms: set[str]) -> str | None:
+    """The words of the first watch that matches, in quotes."""
+    for candidate in watches:
+        if candidate.matches(product, entry_terms):
+            return f"“{candidate.words}”"
+    return None
 
 
 def _new_entries(
