@@ -35,11 +35,10 @@ def _clusters(context: Context) -> list[Block]:
     if context.question.asker.admin and not installations:
         example = Code("cluster set prod slurm 23.02.5")
         return [note("Tell me what you run, and answers will say where you stand: ", example)]
+    if not installations:
+        return []
     statuses = installation_statuses(context.library, installations)
-    blocks: list[Block] = []
-    if statuses:
-        blocks += status_listing(statuses, context.now.date())
-    if products := dict.fromkeys(installation.product for installation in installations):
-        notes = map(context.library.notes_for, products)
-        blocks.append(note(freshness(context.store, notes, context.now)))
-    return blocks
+    products = dict.fromkeys(installation.product for installation in installations)
+    notes = map(context.library.notes_for, products)
+    how_fresh = note(freshness(context.store, notes, context.now))
+    return [*status_listing(statuses, context.now.date()), how_fresh]
