@@ -29,7 +29,8 @@ HOME_SIZE = 200_000
 HOME_BLOCKS = 100
 _HOME_FOOTER_BLOCKS = 6
 _MOST_SHOWN = 40
-_MOST_ITEMS = 200  # even empty ones would fill a message, so more need not be drawn to see that
+# More items than this never fit one message, so there is no need to draw them to find out.
+_MOST_ITEMS = 200
 _FALLBACK_CHARS = 300
 
 _CUT = draw(note("There is more than fits here."))
@@ -69,6 +70,7 @@ def first_message(answer: Answer) -> FirstMessage:
         shorter = replace(answer, blocks=tuple(_at_most(most, block) for block in answer.blocks))
         return _laid_out(renumbered(shorter))
 
+    # Longer lists never take fewer pages, so bisect for the longest that take just one.
     lengths = range(1, min(longest - 1, _MOST_SHOWN) + 1)
     most = bisect(lengths, 1, key=lambda length: len(with_at_most(length).pages))
     return with_at_most(max(most, 1))

@@ -101,7 +101,7 @@ class Directory:
         return str((await self._client.conversations_open(users=user))["channel"]["id"])
 
     async def learn_names(self, users: Iterable[str]) -> dict[str, str]:
-        """For people who made a change once, and may never ask anything again. It is by id."""
+        """Their names by id. For people who made a change once, and may never ask again."""
         names = {}
         for user in users:
             with suppress(*CALL_FAILURES):

@@ -67,7 +67,8 @@ def stray_listing(context: Context) -> Answer | None:
     """Asked as a question, every version in a listing would be taken for one product's."""
     text = context.question.text
     packages = packages_in(text)
-    if 2 * len(packages) <= len(text.splitlines()):
+    is_mostly_packages = len(packages) > len(text.splitlines()) / 2
+    if not is_mostly_packages:
         return None
     found = inventory_of(packages, context.library.catalog, context.library.notes_for).found
     if len({package.product.name for package in found}) < 2:

@@ -10,10 +10,7 @@ from handlers.digests.phrases import exposure, vulnerability_names
 from handlers.digests.product_news import ProductNews, holes_fixed_by
 from handlers.model.answer import Answer, Block, Line, Listing, Strong, note, say
 from handlers.text.advisories import freshness
-from handlers.text.cluster_status import (
-    InstallationStatus,
-    installation_statuses,
-)
+from handlers.text.cluster_status import InstallationStatus, installation_statuses
 from handlers.text.remedies import remedy_sentences
 from handlers.text.status_table import status_blocks, worst_first
 from handlers.text.wording import dated, release_name, short_list
@@ -86,7 +83,8 @@ class Overview:
             headline = _single_reminder(exposed[0])
             blocks = [*self._what_to_install(exposed[0]), *blocks]
         elif untold:
-            headline, blocks = outage_warnings(untold)[0], blocks[1:]
+            headline, *other_warnings = outage_warnings(untold)
+            blocks = [note(warning) for warning in other_warnings]
         else:
             return None
         return Answer("digest", headline, tuple(blocks), repeatable=False)

@@ -1,7 +1,7 @@
 """What a question asks, apart from how it was worded.
 
 A Query holds only plain values, so that a conversation can store it and a follow-up can edit it.
-A class that adds no field has no `@dataclass` of its own, which would only slow every start.
+A subclass that adds no field has no `@dataclass` of its own, which would only slow every start.
 """
 
 import datetime
@@ -222,6 +222,8 @@ class ApiField(TopicQuery):
 
 @dataclass(frozen=True, kw_only=True)
 class StagedMove(MoveQuery):
+    """A move that is answered hop by hop, with the settings that each hop affects."""
+
     hop: int | None = None  # only this hop of the way, from 1; -1 is the last
     settings: tuple[str, ...] = ()  # typed in the question: "SelectType=select/cons_res"
     attached: str = ""  # the key under which an earlier question's files are held
@@ -259,8 +261,8 @@ class MixedVersions(VersionQuery):
 class CheckConfiguration(MoveQuery):
     """Will the start's stored settings, or the attached files, work at the end?"""
 
-    settings: tuple[str, ...] = ()
-    attached: str = ""  # these two are as in a StagedMove
+    settings: tuple[str, ...] = ()  # typed in the question
+    attached: str = ""  # the key under which an earlier question's files are held
 
 
 # Clusters

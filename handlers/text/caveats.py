@@ -140,10 +140,9 @@ def missing_version(
     """The answer about a version that the notes do not have, or not for this platform."""
     title = f"{notes.product.title} {target.version}"
     packs = notes.releases.numbered(target.version)
-    if platforms := listed(
-        notes.product.platform_title(pack.platform) for pack in packs if pack.platform
-    ):
-        headline = f"{title} is for {platforms} only"
+    platforms = [notes.product.platform_title(pack.platform) for pack in packs if pack.platform]
+    if platforms:
+        headline = f"{title} is for {listed(platforms)} only"
     elif packs and not any(pack.released for pack in packs):
         headline = f"{title} has not been released"
     elif target.cluster:

@@ -85,7 +85,7 @@ def installation_statuses(
     return [installation_status(library, installation) for installation in installations]
 
 
-def status_sentences(status: InstallationStatus, today: datetime.date) -> list[str]:
+def status_paragraphs(status: InstallationStatus, today: datetime.date) -> list[str]:
     """A paragraph on how an installation is doing and, if there is anything to do, one on that."""
     lacks = ""
     if status.security.open:

@@ -13,21 +13,21 @@ def numbered(blocks: Sequence[Block]) -> tuple[tuple[Block, ...], tuple[Query, .
     What the first message shows comes first, so that its numbers run on from list to list.
     """
     listings = _to_number(blocks)
-    numbers: dict[int, list[int]] = {place: [] for place in listings}
+    numbers: dict[int, list[int]] = {index: [] for index in listings}
     opens: list[Query] = []
     next_number = 1
-    shown = [(place, 0, _visible(listing)) for place, listing in listings.items()]
-    hidden = [(place, _visible(listing), listing.length) for place, listing in listings.items()]
-    for place, start, end in (*shown, *hidden):
+    shown = [(index, 0, _visible(listing)) for index, listing in listings.items()]
+    hidden = [(index, _visible(listing), listing.length) for index, listing in listings.items()]
+    for index, start, end in (*shown, *hidden):
         # After an item that cannot be opened, a Query's position would not be its number.
         if len(opens) == next_number - 1:
-            opens += listings[place].opens[start:end]
-        numbers[place] += range(next_number, next_number + end - start)
+            opens += listings[index].opens[start:end]
+        numbers[index] += range(next_number, next_number + end - start)
         next_number += end - start
 
     with_numbers = list(blocks)
-    for place, listing in listings.items():
-        with_numbers[place] = replace(listing, numbers=tuple(numbers[place]))
+    for index, listing in listings.items():
+        with_numbers[index] = replace(listing, numbers=tuple(numbers[index]))
     return tuple(with_numbers), tuple(opens)
 
 
@@ -44,8 +44,8 @@ def renumbered(answer: Answer) -> Answer:
 
 def _to_number(blocks: Sequence[Block]) -> dict[int, Listing]:
     return {
-        place: block
-        for place, block in enumerate(blocks)
+        index: block
+        for index, block in enumerate(blocks)
         if isinstance(block, Listing) and block.opens and block.shown
     }
 

@@ -8,7 +8,7 @@ from handlers.model.answer import Block, Line, Listing, Span, Strong, Table, say
 from handlers.text.cluster_status import (
     InstallationStatus,
     security_fixes_phrase,
-    status_sentences,
+    status_paragraphs,
     support_sentence,
 )
 from handlers.text.remedies import remedy_cell
@@ -26,7 +26,7 @@ def status_blocks(
     """Sentences for one installation, and for several a table with the gravest first."""
     if len(statuses) == 1:
         (status,) = statuses
-        facts, *advice = status_sentences(status, today)
+        facts, *advice = status_paragraphs(status, today)
         return [
             say(Strong(status.installation.cluster), f" runs {status.title}. {facts}"),
             *map(say, advice),
@@ -43,7 +43,7 @@ def one_cluster_blocks(
 ) -> list[Block]:
     """The same below a headline that has named the cluster."""
     if len(statuses) == 1 and not title:
-        return [say(paragraph) for paragraph in status_sentences(statuses[0], today)]
+        return [say(paragraph) for paragraph in status_paragraphs(statuses[0], today)]
     if len(statuses) <= 1:
         return status_blocks(statuses, today)
     rows = [_row(status, today)[1:] for status in sorted(statuses, key=worst_first)]
