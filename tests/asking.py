@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from handlers.model.finding import worst
 from handlers.model.question import Asker, Place, Question
 from handlers.respond import respond
+from handlers.stored_queries import dump_subject, load_subject
 from handlers.text.plain import as_text
 from store.ingest import loading
 from store.model.documents import RawDocument
@@ -36,6 +37,11 @@ def ask(store, text, asker=ADMIN, place=IN_PRIVATE, now=NOW, **more):
 
 def said(store, text, **more):
     return as_text(ask(store, text, **more))
+
+
+def stored_subject(store, answer):
+    """What a follow-up in Slack gets of an answer: its subject, written out and read back."""
+    return load_subject(dump_subject(answer.subject, store))
 
 
 def change_saying(notes, words):

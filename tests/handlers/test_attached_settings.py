@@ -1,9 +1,8 @@
 import pytest
 
-from handlers.stored_queries import dump_subject, load_subject
 from store.held_settings import HELD_FOR
 from store.model.documents import Upload
-from tests.asking import NOW, ask
+from tests.asking import NOW, ask, stored_subject
 
 CONF = Upload("slurm.conf", b"ClusterName=prod\nSlurmctldHost=head\nSelectType=select/cons_res\n")
 
@@ -29,7 +28,7 @@ def test_another_kind_of_file_asks_for_no_check(sample_store):
 @pytest.mark.parametrize("question", ["is this ok for 23.02?", "check against 23.02"])
 def test_a_follow_up_checks_the_same_files_against_another_version(sample_store, question):
     first = ask(sample_store, question, uploads=(CONF,))
-    stored = load_subject(dump_subject(first.subject, sample_store))
+    stored = stored_subject(sample_store, first)
     assert "would stop a daemon" not in first.headline
     assert "would stop a daemon" in ask(sample_store, "and 23.11?", subject=stored).headline
 

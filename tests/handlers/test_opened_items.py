@@ -1,5 +1,4 @@
-from handlers.stored_queries import dump_subject, load_subject
-from tests.asking import ask, load, news
+from tests.asking import ask, load, news, stored_subject
 
 
 def _opened(store):
@@ -19,7 +18,7 @@ def test_another_item_can_be_opened_after_the_first(store):
 
 def test_the_upgrade_is_still_meant_after_an_item_was_opened(store):
     opened = _opened(store)
-    stored = load_subject(dump_subject(opened.subject, store))
+    stored = stored_subject(store, opened)
     notice = ask(store, "write the maintenance announcement", subject=stored)
     assert notice.headline == "Slurm on teach will be upgraded to 31.05.1"
     assert opened.about_site

@@ -5,8 +5,7 @@ from datetime import timedelta
 import pytest
 
 from handlers.model.answer import StaleNote
-from handlers.stored_queries import dump_subject, load_subject
-from tests.asking import NOW, ask, load, news
+from tests.asking import NOW, ask, load, news, stored_subject
 
 
 @pytest.fixture
@@ -57,6 +56,6 @@ def test_a_conversation_hears_of_stale_notes_once(stale, first, expected):
         "when did 23.11.1 come out",
     ):
         answer = ask(stale, question, subject=subject)
-        subject = load_subject(dump_subject(answer.subject, stale))
+        subject = stored_subject(stale, answer)
         heard.append(warnings(answer))
     assert heard == expected

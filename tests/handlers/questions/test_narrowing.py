@@ -8,11 +8,10 @@ from handlers.model.finding import State
 from handlers.model.query import HoleFilter
 from handlers.parsing.hole_filters import hole_filter_of
 from handlers.questions.security.filtering import filter_remarks, passes
-from handlers.stored_queries import dump_subject, load_subject
 from handlers.text.plain import as_text
 from store.model.advisories import Severity
 from store.rules.security.vulnerabilities import Vulnerability
-from tests.asking import NOW, ask, said, state
+from tests.asking import NOW, ask, said, state, stored_subject
 
 OPEN = "which CVEs are open on 23.02.5"
 HOLE = "CVE-2023-49933"
@@ -23,7 +22,7 @@ def thread(store, *messages):
     subject = None
     for message in messages:
         answer = ask(store, message, subject=subject)
-        subject = load_subject(dump_subject(answer.subject, store))
+        subject = stored_subject(store, answer)
     return answer
 
 

@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from handlers.stored_queries import dump_subject, load_subject
+from handlers.stored_queries import dump_subject
 from handlers.text.plain import as_text
 from store.held_settings import HELD_FOR, HeldSettings
 from store.model.configuration import ConfigFile
 from store.model.documents import Upload
-from tests.asking import ask
+from tests.asking import ask, stored_subject
 
 CONF = Upload("slurm.conf", b"ClusterName=prod\nSlurmctldHost=head\nSelectType=select/cons_res\n")
 OWN = "1 of your settings would stop a daemon"
@@ -17,7 +17,7 @@ OWN = "1 of your settings would stop a daemon"
 
 def follow(store, answer, text):
     """By way of the stored subject, as in Slack."""
-    return ask(store, text, subject=load_subject(dump_subject(answer.subject, store)))
+    return ask(store, text, subject=stored_subject(store, answer))
 
 
 @pytest.fixture
