@@ -5,11 +5,12 @@ from yarl import URL
 
 from bot.slack.files import may_have_token
 from store.model.limits import MAX_DOCUMENT_BYTES
+from tests.asking import news
 from tests.fake_slack import ADMIN, MEMBER, FakeSlack
 
 
-def news(version, entry):
-    return f"* Changes in Slurm {version}\n==========================\n -- {entry}\n".encode()
+def news_file(version, entry):
+    return news({version: [entry]}).encode()
 
 
 async def test_attached_notes_are_read_and_a_namesake_does_not_replace_them(slack):
@@ -17,7 +18,7 @@ async def test_attached_notes_are_read_and_a_namesake_does_not_replace_them(slac
         ("22.05.3", "Fix the zebra daemon hanging."),
         ("22.05.4", "Fix the okapi plugin."),
     ):
-        files = [slack.attach("NEWS", news(version, entry))]
+        files = [slack.attach("NEWS", news_file(version, entry))]
         report = await slack.answer(
             slack.dm("ingest", ADMIN, subtype="file_share", files=files), count=2
         )
@@ -28,7 +29,7 @@ async def test_attached_notes_are_read_and_a_namesake_does_not_replace_them(slac
 async def test_only_an_admin_can_ingest(slack, sample_store):
     before = sample_store.documents.all()
     post = await slack.answer(
-        slack.dm("ingest", MEMBER, files=[slack.attach("NEWS", news("22.05.3", "Fix it."))])
+        slack.dm("ingest", MEMBER, files=[slack.attach("NEWS", news_file("22.05.3", "Fix it."))])
     )
     assert "RELBOT_ADMINS" in post.text
     assert sample_store.documents.all() == before
@@ -75,7 +76,7 @@ async def test_a_file_that_is_unfit_is_refused_before_it_is_fetched(slack, chang
 async def test_a_sign_in_page_is_not_taken_for_the_file(slack):
     slack.withheld.add("files:read")
     post = await slack.answer(
-        slack.dm("ingest", ADMIN, files=[slack.attach("NEWS", news("22.05.3", "Fix it."))])
+        slack.dm("ingest", ADMIN, files=[slack.attach("NEWS", news_file("22.05.3", "Fix it."))])
     )
     assert "files:read" in post.text
 
@@ -94,7 +95,7 @@ async def test_a_refused_upload_is_reported(slack):
 
 async def test_a_redirect_within_slack_is_followed_with_the_token(slack):
     slack.file_redirects = [slack.url, ""]
-    files = [slack.attach("NEWS", news("22.05.3", "Fix the okapi plugin."))]
+    files = [slack.attach("NEWS", news_file("22.05.3", "Fix the okapi plugin."))]
     assert "22.05.3" in (await slack.answer(slack.dm("ingest", ADMIN, files=files), count=2)).text
 
 
@@ -143,7 +144,7 @@ async def test_a_forwarded_file_is_ingested_whatever_was_said_with_it(slack):
     forward = {
         "is_share": True,
         "text": "new notes",
-        "files": [slack.attach("NEWS", news("22.05.3", "Fix it."))],
+        "files": [slack.attach("NEWS", news_file("22.05.3", "Fix it."))],
     }
     report = await slack.answer(slack.dm("ingest", ADMIN, attachments=[forward]), count=2)
     assert "Slurm, 1 entry" in report.text

@@ -4,17 +4,9 @@ import pytest
 
 from store.ingest import loading
 from store.rules.presence import Basis
-from tests.advisories import vulnerability_status
+from tests.advisories import changelog, vulnerability_status
 from tests.asking import change_saying, release
 from tests.repos import Repo
-
-
-def changelog(releases):
-    sections = (
-        f"## {version}\n\n" + "".join(f"- {entry}\n" for entry in entries)
-        for version, entries in releases.items()
-    )
-    return "# Changelog\n\n" + "\n".join(sections)
 
 
 @pytest.fixture
