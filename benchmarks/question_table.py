@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TextIO
 
+from bot.demo import SAMPLE
 from handlers.model.query import NotUnderstood
 from handlers.parsing.classify import Labels, may_be_a_word
 from handlers.parsing.features import word_of
@@ -24,7 +25,6 @@ from store.store import Store
 
 FOLDER = Path(__file__).with_name("questions")
 UNSEEN = FOLDER / "unseen.tsv"
-SAMPLE = Path(__file__).parents[1] / "bot" / "demo" / "sample"
 NOW = datetime.datetime(2027, 1, 4, tzinfo=datetime.UTC)
 ROLES = ("asked", "start", "end", "source", "aside", "slurmdbd", "slurmctld", "slurmd", "client")
 SITE = dict.fromkeys(("prod", "gpu", "teach", "rocky"), ("slurm", "23.02.5")) | {

@@ -5,7 +5,6 @@
 Fitting needs scikit-learn (`pip install '.[fit]'`). docs/parsing.md describes the table.
 """
 
-import argparse
 import json
 import random
 import sys
@@ -16,6 +15,7 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
+from benchmarks.common import argument_parser
 from benchmarks.question_table import FOLDER, UNSEEN, Part, Row, Table, score
 from benchmarks.question_variants import variant_rows
 from handlers.parsing.classify import DATED_KINDS, FILTERED_KINDS, may_be_a_word, may_filter
@@ -220,9 +220,7 @@ def yes_or_no(fact: bool) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = argument_parser(__doc__)
     parser.add_argument(
         "--cross-validate", action="store_true", help="also score a fifth of the fitted rows"
     )
