@@ -53,6 +53,12 @@ def release(notes, label, platform=None):
     return notes.releases.find(notes.product.version(label), platform)
 
 
+def verdict(notes, words, version):
+    """Whether that version has the change with those words, and on what basis."""
+    presence = notes.judge.presence(change_saying(notes, words), release(notes, version))
+    return presence.has, presence.basis
+
+
 def state(answer):
     """The worst of its findings, or None if it has none."""
     return worst(finding.state for finding in answer.findings) if answer.findings else None

@@ -5,7 +5,7 @@ import pytest
 from store.ingest import loading
 from store.rules.presence import Basis
 from tests.advisories import changelog, vulnerability_status
-from tests.asking import change_saying, release
+from tests.asking import change_saying, release, verdict
 from tests.repos import Repo
 
 
@@ -19,11 +19,6 @@ def repo(tmp_path):
 def synced(store, product, repo):
     loading.sync(store, product, str(repo.path))
     return store.library().products[product]
-
-
-def verdict(notes, words, version):
-    presence = notes.judge.presence(change_saying(notes, words), release(notes, version))
-    return presence.has, presence.basis
 
 
 def test_an_entry_leads_to_the_commit_that_it_cites_and_never_to_the_release_commit(store, repo):

@@ -7,7 +7,7 @@ from store.ingest import loading
 from store.model.outcome import Result
 from store.rules.presence import Basis
 from store.store import Store
-from tests.asking import change_saying, load, news, release, said
+from tests.asking import change_saying, load, news, release, said, verdict
 from tests.repos import Repo
 
 COUNTED = "Enforce the memory limit when several options are combined."
@@ -106,11 +106,6 @@ def synced(upstream, tmp_path_factory):
 @pytest.fixture(scope="module")
 def notes(synced):
     return synced.library().products["slurm"]
-
-
-def verdict(notes, entry, version):
-    presence = notes.judge.presence(change_saying(notes, entry), release(notes, version))
-    return presence.has, presence.basis
 
 
 @pytest.mark.parametrize(
