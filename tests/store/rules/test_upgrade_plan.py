@@ -17,7 +17,6 @@ from store.store import Store
 from tests.asking import load, news, release
 from tests.repos import Repo
 
-UNIT = "[Unit]\nAfter={after}\n[Service]\n{account}ExecStart=@sbindir@/{name} {flags} $OPTIONS\n"
 SPEC = (
     "%bcond_with {option}\n{more}%if %{{with x}}\nRequires: {optional}\n%endif\n"
     "%package {package}\n"
@@ -41,6 +40,11 @@ FLAGS = {
 }
 
 
+def unit(name, after="a", account="", flags="-D"):
+    start = f"ExecStart=@sbindir@/{name} {flags} $OPTIONS"
+    return f"[Unit]\nAfter={after}\n[Service]\n{account}{start}\n"
+
+
 def tree(version):
     is_new = version == "31.11.0"
     files = {
@@ -48,11 +52,9 @@ def tree(version):
         "src/common/slurm_opt.c": "".join(map(FLAG.format, FLAGS[version])),
         "src/common/read_config.c": KEYS,
         "src/slurmctld/main.c": "int main(void)\n{\n\trun();\n}\n",
-        "etc/slurmctld.service.in": UNIT.format(
-            after="a", account="", name="slurmctld", flags="-D"
-        ),
-        "etc/slurmd.service.in": UNIT.format(after="a", account="", name="slurmd", flags="-D"),
-        "etc/slurmdbd.service.in": UNIT.format(after="a", account="", name="slurmdbd", flags="-D"),
+        "etc/slurmctld.service.in": unit("slurmctld"),
+        "etc/slurmd.service.in": unit("slurmd"),
+        "etc/slurmdbd.service.in": unit("slurmdbd"),
         "slurm.spec": SPEC.format(option="oldsql", more="", optional="libold", package="torque"),
         "src/plugins/data_parser/v0.0.61/api.c": "int api;\n",
         "src/plugins/data_parser/v0.0.60/api.c": "int api;\n",
@@ -62,15 +64,9 @@ def tree(version):
             "src/slurmctld/main.c": (
                 'int main(void)\n{\n\tfatal("QuietHours has no such hour");\n}\n'
             ),
-            "etc/slurmctld.service.in": UNIT.format(
-                after="a", account="User=warden\n", name="slurmctld", flags="-D"
-            ),
-            "etc/slurmd.service.in": UNIT.format(
-                after="a", account="", name="slurmd", flags="--managed"
-            ),
-            "etc/slurmdbd.service.in": UNIT.format(
-                after="b", account="", name="slurmdbd", flags="-D"
-            ),
+            "etc/slurmctld.service.in": unit("slurmctld", account="User=warden\n"),
+            "etc/slurmd.service.in": unit("slurmd", flags="--managed"),
+            "etc/slurmdbd.service.in": unit("slurmdbd", after="b"),
             "slurm.spec": SPEC.format(
                 option="yaml", more="Requires: libnew\n", optional="libother", package="gate"
             ),
