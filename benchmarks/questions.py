@@ -184,11 +184,15 @@ def is_a_symptom(part: Part) -> bool:
 def split_examples(table: Table, row: Row, common) -> Iterator[Example]:
     marked = table.mark(row.question)
     features = Features(marked, common)
-    second = len(table.mark(row.parts[0].question).tokens) if len(row.parts) > 1 else None
+    second_start = None
+    if len(row.parts) > 1:
+        second_start = len(table.mark(row.parts[0].question).tokens)
     for place in features.boundaries():
-        # Whether "and also" ends the first question or begins the second makes no difference.
-        between = features.words[min(place, second) : max(place, second)] if second else ["?"]
-        is_split = all(word in ("and", "also", "plus", "btw", "+", ",") for word in between)
+        is_split = False
+        if second_start:
+            # Whether "and also" ends the first question or begins the second makes no difference.
+            between = features.words[min(place, second_start) : max(place, second_start)]
+            is_split = all(word in ("and", "also", "plus", "btw", "+", ",") for word in between)
         yield set(features.of_boundary(place)), yes_or_no(is_split)
 
 
