@@ -56,6 +56,11 @@ class Target:
         return Finding(self.product.name, self.exact_version.label, self.cluster or None, state)
 
 
+def unknown_findings(targets: Iterable[Target]) -> tuple[Finding, ...]:
+    """For an answer that says nothing of what was asked about."""
+    return tuple(target.finding(State.UNKNOWN) for target in targets)
+
+
 def targets_of(
     notes: ProductNotes, versions: Iterable[VersionRef], clusters: Iterable[Cluster]
 ) -> list[Target]:

@@ -5,9 +5,9 @@ from typing import assert_never
 
 from handlers.model import query as q
 from handlers.model.answer import Answer, Subject
-from handlers.model.finding import State
 from handlers.model.query import Query
 from handlers.model.question import Context
+from handlers.model.target import unknown_findings
 from handlers.questions import clusters, packs, releases, small_talk, support
 from handlers.questions.api.fields import field_history
 from handlers.questions.api.versions import api_versions
@@ -150,7 +150,7 @@ def _name_in_notes(query: q.NameLifetime, context: Context) -> Answer:
     is_telling = all(change.kind in telling_kinds for change in answer.matches[:1])
     if is_telling or not answer.findings or Kind.FIX in query.seeks:
         return answer
-    unknown = tuple(target.finding(State.UNKNOWN) for target in context.asked(query))
+    unknown = unknown_findings(context.asked(query))
     return replace(_search(replace(query, asked=()), context), findings=unknown)
 
 

@@ -7,7 +7,7 @@ from handlers.model.answer import Answer, Block, Table, note, say
 from handlers.model.finding import State
 from handlers.model.query import SupportStatus
 from handlers.model.question import Context
-from handlers.model.target import Target
+from handlers.model.target import Target, unknown_findings
 from handlers.text.caveats import missing_version, staleness
 from handlers.text.comparison import Claim, joint_headline, target_table
 from handlers.text.wording import dated, listed, support_phrase
@@ -25,7 +25,7 @@ def support_status(query: SupportStatus, context: Context) -> Answer:
     notes, targets = context.notes(query), context.asked(query)
     title, months = notes.product.title, notes.product.upgrade.support_months
     if not months:
-        unknown = tuple(target.finding(State.UNKNOWN) for target in targets)
+        unknown = unknown_findings(targets)
         headline = f"I know no rule for how long {title} is supported"
         return Answer("support", headline, confidence="none", findings=unknown)
     rule = note(f"Support usually ends {months} months after a series' first release.")

@@ -6,7 +6,7 @@ from handlers.model.answer import Answer, Block, Quote, Span, Table, note, say
 from handlers.model.finding import State, worst
 from handlers.model.query import ApiVersions, FindChange
 from handlers.model.question import Context
-from handlers.model.target import Target, release_target
+from handlers.model.target import Target, release_target, unknown_findings
 from handlers.questions.fixes.searching import find
 from handlers.text.caveats import how_to_load, missing_version
 from handlers.text.comparison import Claim, joint_headline, target_table
@@ -86,7 +86,7 @@ def _not_in_notes(notes: ProductNotes, unknown: Sequence[str], targets: Sequence
     if not notes.api.versions or notes.releases.unloaded():
         advice += how_to_load(notes.product)
     headline = f"The notes say nothing of REST API {_labels(unknown) or 'versions'}"
-    findings = tuple(target.finding(State.UNKNOWN) for target in targets)
+    findings = unknown_findings(targets)
     return Answer("api", headline, (note(*advice),), "none", findings=findings)
 
 

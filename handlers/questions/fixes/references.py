@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import chain
 
 from handlers.model.answer import Answer
-from handlers.model.finding import Finding, State
 from handlers.model.query import FindReference
 from handlers.model.question import Context
+from handlers.model.target import unknown_findings
 from handlers.questions.fixes.commits import changes_of
 from handlers.questions.fixes.contains import judge
 from handlers.questions.fixes.released_in import released_in
@@ -28,7 +28,8 @@ def find_reference(query: FindReference, context: Context) -> Answer:
             return _answer(query, notes, found, context)
     caveats = (*gaps(asked_of), *staleness(context, asked_of, even_files=True))
     headline = f"I found no {listed(found, 'or')} in the notes or their commits"
-    return Answer("reference", headline, caveats, "none", findings=_all_unknown(query, context))
+    findings = unknown_findings(context.asked(query))
+    return Answer("reference", headline, caveats, "none", findings=findings)
 
 
 def _answer(
@@ -45,12 +46,8 @@ def _answer(
     return replace(
         answer,
         headline=f"{answer.headline}; I found no {listed(absent)}",
-        findings=answer.findings + _all_unknown(query, context),
+        findings=answer.findings + unknown_findings(targets),
     )
-
-
-def _all_unknown(query: FindReference, context: Context) -> tuple[Finding, ...]:
-    return tuple(target.finding(State.UNKNOWN) for target in context.asked(query))
 
 
 def _cited(query: FindReference, notes: ProductNotes, context: Context) -> dict[str, list[Change]]:

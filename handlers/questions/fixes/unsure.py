@@ -9,7 +9,7 @@ from handlers.model.answer import Answer, Block, Confidence, Suggestion, note, s
 from handlers.model.finding import State
 from handlers.model.query import FindChange
 from handlers.model.question import Context
-from handlers.model.target import Target
+from handlers.model.target import Target, unknown_findings
 from handlers.questions.fixes.matches import match_list
 from handlers.questions.fixes.searching import oldest_meant
 from handlers.questions.fixes.statements import REASSURING, first_releases, state_of, where_to_get
@@ -196,7 +196,7 @@ def _answer(
         matches=tuple(results.changes),
         others=others,
         suggestions=_offer_to_watch(query, context),
-        findings=tuple(target.finding(State.UNKNOWN) for target in context.asked(query)),
+        findings=unknown_findings(context.asked(query)),
     )
 
 

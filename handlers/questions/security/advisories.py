@@ -7,7 +7,7 @@ from handlers.model.answer import Answer, Block, Listing, note, say
 from handlers.model.finding import Finding, State, worst_of_each
 from handlers.model.query import AdvisoryStatus, clusters_of
 from handlers.model.question import Context
-from handlers.model.target import Target
+from handlers.model.target import Target, unknown_findings
 from handlers.questions.security.asked_ids import (
     MOST_IN_HEADLINE,
     answer_about,
@@ -118,7 +118,7 @@ def _not_judged(
     clusters = [cluster for cluster in context.clusters if cluster.name in clusters_of(query)]
     unknown = unknown_ids(query, holes)
     if unknown:
-        findings = tuple(target.finding(State.UNKNOWN) for target in targets)
+        findings = unknown_findings(targets)
         doubts.append(_Doubt(nothing_said_of(unknown), findings))
     for target in targets:
         if target.cluster and not query.is_product_named:

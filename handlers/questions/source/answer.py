@@ -11,6 +11,7 @@ from handlers.model.answer import Answer, say
 from handlers.model.finding import State
 from handlers.model.query import FindChange, LogMessage, OptionHistory, TopicQuery
 from handlers.model.question import Context
+from handlers.model.target import unknown_findings
 from handlers.questions.source.later_fixes import later_fixes
 from handlers.questions.source.meanings import default_history, name_meaning
 from handlers.questions.source.messages import message_answer, with_origin
@@ -77,7 +78,7 @@ def _refusal(question: SourceQuestion, from_notes: Answer) -> Answer | None:
     answer = name_lifetime(question, histories, from_notes)
     if answer and answer.findings and all(found.state is State.HAS for found in answer.findings):
         if later_fixes(question, histories):
-            return replace(answer, findings=question.unknown_findings())
+            return replace(answer, findings=unknown_findings(question.targets))
         headline = f"{answer.headline}, so the version does not explain this error"
         return replace(answer, headline=headline, blocks=(_NOT_INSTALLED, *answer.blocks))
     return answer

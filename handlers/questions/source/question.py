@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cached_property
 
-from handlers.model.finding import Finding, State
 from handlers.model.query import NameLifetime, NameMeaning, TopicQuery
 from handlers.model.question import Context
 from handlers.model.source_topic import SourceTopic
@@ -26,9 +25,6 @@ class SourceQuestion:
 
     def without_versions(self) -> "SourceQuestion":
         return SourceQuestion(replace(self.query, asked=()), self.topic, self.context)
-
-    def unknown_findings(self) -> tuple[Finding, ...]:
-        return tuple(target.finding(State.UNKNOWN) for target in self.targets)
 
     @property
     def histories(self) -> list[NameHistory]:

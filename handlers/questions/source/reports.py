@@ -10,6 +10,7 @@ from dataclasses import replace
 from handlers.model.answer import Answer, say
 from handlers.model.finding import State
 from handlers.model.query import NameLifetime
+from handlers.model.target import unknown_findings
 from handlers.questions.source.causes import is_at_an_event, is_named_in
 from handlers.questions.source.later_fixes import later_fixes, with_later_fixes
 from handlers.questions.source.names import name_lifetime
@@ -44,7 +45,7 @@ def _of_all_names(question: SourceQuestion, from_notes: Answer) -> Answer | None
         return answer
     if later_fixes(question, question.histories):
         # What passed for background may be the very fault that one of them mends.
-        answer = replace(answer, findings=question.unknown_findings())
+        answer = replace(answer, findings=unknown_findings(question.targets))
     return _as_a_guess(answer, from_notes)
 
 
@@ -82,7 +83,7 @@ def _life_alone(question: SourceQuestion, from_notes: Answer) -> Answer | None:
     if answer is None:
         return None
     blocks = (_ONLY_THE_NAME, *answer.blocks)
-    answer = replace(answer, blocks=blocks, findings=question.unknown_findings())
+    answer = replace(answer, blocks=blocks, findings=unknown_findings(question.targets))
     answer = with_later_fixes(answer, question, later_fixes(question, histories))
     return _as_a_guess(answer, from_notes)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from handlers.model.answer import Answer, Quote, note
-from handlers.model.finding import State
+from handlers.model.target import unknown_findings
 from handlers.questions.source.causes import related_entries, search_hits
 from handlers.questions.source.question import SourceQuestion
 from handlers.questions.source.wording import phrase, source_link
@@ -45,5 +45,5 @@ def _first_documented(
         confidence="possible",
         matches=from_notes.matches,
         others=related_entries(search_hits(from_notes), ()),
-        findings=tuple(target.finding(State.UNKNOWN) for target in question.targets),
+        findings=unknown_findings(question.targets),
     )

@@ -6,7 +6,7 @@ from handlers.model.answer import Answer, Block, Code, Suggestion, note, say
 from handlers.model.finding import State
 from handlers.model.query import Filter, MixedVersions, OneStepReach, Rollback
 from handlers.model.question import Context
-from handlers.model.target import Target
+from handlers.model.target import Target, unknown_findings
 from handlers.questions.lists.losses import loss_blocks, losses_of
 from handlers.text.caveats import missing_version, which_start
 from handlers.text.wording import listed, security_fixes
@@ -201,7 +201,7 @@ def _one_part_at_several_series(named: Mix, rule: Block) -> Answer:
         "A daemon and its backup are upgraded together. "
         "For hosts of other kinds, name the other parts too."
     )
-    findings = tuple(target.finding(State.UNKNOWN) for _, target in named)
+    findings = unknown_findings(target for _, target in named)
     return Answer("mixed", headline, (why, rule), findings=findings)
 
 
