@@ -53,7 +53,7 @@ def find_change(query: FindChange, context: Context) -> Answer:
         search = search_query(query, context)
         results = results_of(search, query, context)
     answer = _answer(query, search, results, context)
-    return replace(answer, blocks=(*answer.blocks, *_remarks(query, results, context)))
+    return answer.followed_by(*_remarks(query, results, context))
 
 
 def _about_the_version_mentioned(query: FindChange, context: Context) -> FindChange:
@@ -184,7 +184,7 @@ def _from_commit(query: FindChange, commit: Change, results: Results, context: C
         answer = replace(judged, headline=answer.headline, confidence="possible", findings=findings)
     if results.near:
         closest = match_list("The closest entries", results.near, query, context, _RUNNERS_UP_SHOWN)
-        answer = replace(answer, blocks=(*answer.blocks, closest))
+        answer = answer.followed_by(closest)
     return replace(answer, matches=(commit, *results.changes))
 
 

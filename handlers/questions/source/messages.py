@@ -1,7 +1,6 @@
 """A pasted log line: what prints it, in which releases, and which entries mention it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from handlers.model.answer import Answer, Block, Code, Confidence, Line, Listing, note, say
 from handlers.model.finding import State, worst_of_each
@@ -89,7 +88,7 @@ def with_origin(answer: Answer, question: SourceQuestion, history: MessageHistor
     """The notes' answer about a fix, and under it where the line comes from."""
     link = source_link(question.product, (history.formats or history.errors)[0])
     origin = note(*dotted([_statement(question, history), link]))
-    return replace(answer, blocks=(*answer.blocks, origin))
+    return answer.followed_by(origin)
 
 
 def _statement(question: SourceQuestion, history: MessageHistory) -> str:

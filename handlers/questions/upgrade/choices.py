@@ -52,7 +52,7 @@ def announce(query: Announcement, context: Context) -> Answer:
         return request
     answer = _in_thread(announcement(request), request)
     if uploads := context.question.uploads:
-        return replace(answer, blocks=(*answer.blocks, unused(uploads)))
+        return answer.followed_by(unused(uploads))
     return answer
 
 
@@ -105,7 +105,7 @@ def _every_product(cluster: Cluster, query: UpgradePlan, context: Context) -> An
         return answer
     request = requested(query, context)
     if isinstance(request, Answer):
-        return replace(answer, blocks=(*answer.blocks, say(f"{request.headline}.")))
+        return answer.followed_by(say(f"{request.headline}."))
     plan = request.plan
     whole = _in_thread(plan_answer(request, context), request)
     small = smallest_safe_update(plan.notes, plan.start, plan.platform)

@@ -49,7 +49,7 @@ class Installed:
 def installed_on(cluster: Cluster, context: Context) -> list[Installed]:
     """The gravest first."""
     found = []
-    for product in dict.fromkeys(installation.product for installation in cluster.installations):
+    for product in cluster.products:
         notes = context.library.notes_for(product)
         for target in cluster_targets(notes, [cluster]):
             running = (notes, target.version, target.platform, target.build)
