@@ -13,7 +13,7 @@ from handlers.text.wording import Lines, arrival_label, entry_words, linked, lis
 from store.model.changes import Change, Kind
 from store.model.conditions import parse_condition
 from store.model.config_rules import Effect, Rule
-from store.model.facts import FactKind
+from store.model.facts import FactKind, Name
 from store.model.versions import Version
 from store.rules.upgrade.concerns import (
     Concern,
@@ -80,8 +80,13 @@ def concern_line(concern: Concern, upto: Version | None = None) -> Line:
 
 def with_code(text: str) -> Line:
     """A text of the catalog's, in which backticks set off what to type."""
+    return text_and_code(text.split("`"))
+
+
+def text_and_code(pieces: Iterable[str]) -> Line:
+    """The pieces alternate: first text, then code."""
     spans: list[Span] = []
-    for position, piece in enumerate(text.split("`")):
+    for position, piece in enumerate(pieces):
         if position % 2:
             spans.append(Code(piece))
         elif piece:
@@ -97,12 +102,18 @@ def code_list(names: Iterable[str], last: str = "and") -> Line:
     return (*spans, final)
 
 
+def as_typed(name: Name) -> str:
+    """A value comes with its option, as in --export=NONE."""
+    flag = name.scope.partition(" ")[2]
+    return f"{flag}={name.name}".removeprefix("=")
+
+
 def names_line(removed: RemovedNames) -> Line:
     """Each name once, with the commands that had it."""
     scopes = defaultdict(list)
     for name in removed.names:
-        command, _, flag = name.scope.partition(" ")
-        scopes[f"{flag}={name.name}".removeprefix("=")].append(command)
+        command = name.scope.partition(" ")[0]
+        scopes[as_typed(name)].append(command)
     names_by_commands = defaultdict(list)
     for typed, commands in scopes.items():
         names_by_commands[listed(commands)].append(typed)

@@ -9,8 +9,8 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 
-from handlers.model.answer import Code, Line, Span
-from handlers.questions.upgrade.lines import code_list
+from handlers.model.answer import Line, Span
+from handlers.questions.upgrade.lines import as_typed, code_list, text_and_code
 from handlers.text.wording import entry_words, listed
 from store.model.changes import Change, Kind
 from store.model.facts import FactKind, Name
@@ -70,7 +70,7 @@ def _says_more(note: Change, removed: RemovedNames) -> bool:
     text = best_entry(note).text
     if note.kind is not Kind.REMOVED or ". " in text:
         return True
-    covered = {_as_typed(name).lower() for name in removed.names}
+    covered = {as_typed(name).lower() for name in removed.names}
     has_value = any(name.kind == FactKind.SUBOPTION for name in removed.names)
     return has_value or not covered.issuperset(typed.lower() for typed in _TYPED.findall(text))
 
@@ -78,7 +78,7 @@ def _says_more(note: Change, removed: RemovedNames) -> bool:
 def _removal_line(names: Sequence[Name]) -> Line:
     commands_with: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name in names:
-        commands_with[name.kind, _as_typed(name)].append(name.scope.partition(" ")[0])
+        commands_with[name.kind, as_typed(name)].append(name.scope.partition(" ")[0])
     alike: dict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
     for (kind, typed), commands in commands_with.items():
         alike[kind, tuple(dict.fromkeys(commands))].append(typed)
@@ -97,11 +97,6 @@ def _removal_sentence(kind: str, commands: Sequence[str], gone: Sequence[str]) -
     if len(commands) > 1:
         verb = _GONE[kind].format(s="")
     return (f"{listed(commands)} {verb} ", *code_list(gone, "or"), ".")
-
-
-def _as_typed(name: Name) -> str:
-    flag = name.scope.partition(" ")[2]
-    return f"{flag}={name.name}".removeprefix("=")
 
 
 def _as_report(text: str) -> str:
@@ -124,10 +119,5 @@ def _shortened(text: str) -> str:
 
 
 def _with_code(text: str) -> Line:
-    spans: list[Span] = []
-    for position, piece in enumerate(_TYPED.split(_QUOTED.sub(r"\2", text))):
-        if position % 2:
-            spans.append(Code(piece))
-        elif piece:
-            spans.append(piece)
-    return tuple(spans)
+    unquoted = _QUOTED.sub(r"\2", text)
+    return text_and_code(_TYPED.split(unquoted))
