@@ -10,7 +10,6 @@ from handlers.questions.fixes.statements import state_of
 from store.model.changes import Change, Kind
 from store.model.text import count
 from store.rules.faults import may_fix
-from store.rules.notes import ProductNotes
 from store.search.words import topic
 
 _SHOWN = 5
@@ -35,27 +34,30 @@ def fixes_of_source(query: FindChange, context: Context) -> Answer | None:
 
     fixes.sort(key=urgency)
     headline = f"{sources[0].name} lists {count(len(fixes), 'fix', 'fixes')}"
+    findings = []
     for target in targets:
-        headline += f"; {_tally(notes, fixes, target)}"
+        states = [state_of(notes, fix, target) for fix in fixes]
+        headline += f"; {_tally(target, states)}"
+        findings.append(target.finding(_common_state(states)))
     blocks = (
         match_list("", fixes, query, context, _SHOWN),
         note("Say what the fix was about, or give its number here, for its evidence."),
     )
-    findings = tuple(target.finding(_state(notes, fixes, target)) for target in targets)
-    return Answer("contains", headline, blocks, "possible", matches=tuple(fixes), findings=findings)
+    return Answer(
+        "contains", headline, blocks, "possible", matches=tuple(fixes), findings=tuple(findings)
+    )
 
 
-def _tally(notes: ProductNotes, fixes: list[Change], target: Target) -> str:
-    states = [state_of(notes, fix, target) for fix in fixes]
+def _tally(target: Target, states: list[State]) -> str:
     tally = f"{target.name} has {states.count(State.HAS)} and lacks {states.count(State.LACKS)}"
     if unknown := states.count(State.UNKNOWN):
         tally += f", with {unknown} in doubt"
     return tally
 
 
-def _state(notes: ProductNotes, fixes: list[Change], target: Target) -> State:
+def _common_state(states: list[State]) -> State:
     """Known only if it is the same whichever fix is meant."""
-    state, *others = {state_of(notes, fix, target) for fix in fixes}
+    state, *others = set(states)
     if others:
         return State.UNKNOWN
     return state

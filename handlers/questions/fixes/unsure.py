@@ -66,15 +66,15 @@ def fixes_like_this(query: FindChange, context: Context, results: Results) -> An
     if not (fixes and targets):
         return None
     targets.sort(key=lambda target: -len(_lacked(notes, fixes, [target])))
-    headline = _tally(notes, targets[0], fixes)
-    if len(targets) > 1:
+    blocks: list[Block] = []
+    if len(targets) == 1:
+        headline = _tally(notes, targets[0], fixes)
+    else:
         headline = joint_headline([_claim(notes, target, fixes) for target in targets])
+        blocks.append(_tally_table(notes, targets, fixes))
 
     lacked = _lacked(notes, fixes, targets)
     had = [fix for fix in fixes if _none_needs(notes, fix, targets)]
-    blocks: list[Block] = []
-    if len(targets) > 1:
-        blocks.append(_tally_table(notes, targets, fixes))
     if lacked:
         blocks.append(match_list("", lacked, from_start, context, _LACKED_SHOWN))
     if had:
