@@ -32,10 +32,7 @@ from handlers.questions.security.verdicts import (
     why_assumed,
 )
 from handlers.questions.security.where_fixed import where_fixed
-from handlers.text.caveats import (
-    end_of_life,
-    nearest_loaded,
-)
+from handlers.text.caveats import end_of_life, nearest_loaded
 from handlers.text.wording import listed
 
 

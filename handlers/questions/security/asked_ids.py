@@ -6,22 +6,12 @@ from dataclasses import replace
 from handlers.model.answer import Answer, Block, say
 from handlers.model.query import AdvisoryStatus
 from handlers.model.question import Context
-from handlers.questions.security.verdicts import (
-    AskedVulnerability,
-)
+from handlers.questions.security.verdicts import AskedVulnerability
 from handlers.text.advisories import with_freshness
-from handlers.text.caveats import (
-    gaps,
-    not_loaded,
-    staleness,
-    staleness_of_several,
-)
+from handlers.text.caveats import gaps, not_loaded, staleness, staleness_of_several
 from handlers.text.wording import listed
 from store.rules.security.changelogs import is_package_changelog
-from store.rules.security.vulnerabilities import (
-    Vulnerability,
-    vulnerabilities_named,
-)
+from store.rules.security.vulnerabilities import Vulnerability, vulnerabilities_named
 
 MOST_IN_HEADLINE = 2
 

@@ -25,9 +25,7 @@ from handlers.questions.security.verdicts import (
 )
 from handlers.text.vulnerabilities import rating
 from handlers.text.wording import listed, short_list
-from store.rules.security.vulnerabilities import (
-    first_fixed_versions,
-)
+from store.rules.security.vulnerabilities import first_fixed_versions
 
 
 def where_fixed(

@@ -103,9 +103,9 @@ def _about_message(question: SourceQuestion, message: Message, from_notes: Answe
     topic = question.topic
     is_bare = topic.other_words <= _FEW_WORDS
     is_just_pasted = isinstance(question.query, LogMessage) and not topic.asks_for_fix
-    # A long question may quote an entry of the notes that itself quotes the message.
     asks_for_its_releases = is_just_pasted and topic.asks_for_release and not question.targets
     asks_what_prints = question.asks_what_prints or asks_for_its_releases
+    # A long question may quote an entry of the notes that itself quotes the message.
     is_about_the_line = asks_what_prints and topic.other_words <= _SOME_WORDS
     tells_of_a_case = topic.asks_for_fix and bool(question.targets or topic.other_words)
     is_everyday_error = bool(message.error_text) and not tells_of_a_case
@@ -160,9 +160,9 @@ def _about_names(question: SourceQuestion, from_notes: NotesAnswer) -> Answer | 
         return meaning
     if topic.asks_for_fix:
         return missing_name(question, from_notes())
-    is_of_its_life = question.asks_of_lifetime or not isinstance(question.query, FindChange)
     if topic.other_words:
         return report_answer(question, from_notes())
+    is_of_its_life = question.asks_of_lifetime or not isinstance(question.query, FindChange)
     if is_of_its_life or any(map(question.is_answered_by, question.histories)):
         return name_lifetime(question, question.histories, from_notes())
     return report_answer(question, from_notes())

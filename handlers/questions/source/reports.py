@@ -20,7 +20,8 @@ from store.model.facts import FactKind
 from store.rules.facts.history import NameHistory
 from store.rules.facts.names import LABELS
 from store.rules.facts.vocabulary import LIFETIME_WORDS
-from store.search.words import stem, terms, topic
+from store.search.words import stem, terms
+from store.search.words import topic as topic_words
 
 # How many of the report's own words an entry must have to be about the same thing.
 _WORDS_OF_A_MATCH = 2
@@ -199,7 +200,7 @@ def _shared_terms(question: SourceQuestion, change: Change) -> set[str]:
     """What a change has of the question, apart from its names and its ways of asking."""
     names = terms(" ".join(f"{name.scope} {name.name}" for name in question.topic.names))
     names |= terms(question.product.library_name)
-    report = terms(" ".join(topic(question.query.topic))) - names - _ASKING_TERMS
+    report = terms(" ".join(topic_words(question.query.topic))) - names - _ASKING_TERMS
     return report & terms(change.text)
 
 
